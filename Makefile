@@ -3,6 +3,8 @@ PORT ?= 8000
 FROM ?= wheel
 BIN := .venv/bin
 READY := .venv/.ready
+# The tolerances of the chapters' claims were set on a CPU. Your own notebooks may use a GPU.
+book test quick: export TABNET_COURSE_DEVICE = cpu
 
 .PHONY: help book test quick lint colab colab-short serve lab notebooks clean
 
@@ -48,6 +50,7 @@ clean:  ## Remove the built site and its cache
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed. Name one, as in: make book PYTHON=python3.12")'
+	@$(PYTHON) -c 'import platform, sys; mac, _, chip = platform.mac_ver(); mac and (chip != "arm64" or int(mac.split(".")[0]) < 14) and sys.exit("On a Mac, the pinned PyTorch needs macOS 14 or newer and a Python built for Apple silicon. See Older Macs in README.md.")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -r requirements.txt
 	touch $@

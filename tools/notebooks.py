@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import textwrap
 from collections import Counter
 from pathlib import Path
 
@@ -35,8 +36,22 @@ if importlib.util.find_spec("tabnet_course") is None:
         )
     pip_install("--no-deps", SOURCE)
     for library in importlib.metadata.requires("tabnet-course") or []:  # Colab has them all
-        if not any(importlib.metadata.distributions(name=library.split(">=")[0])):
+        is_present = any(importlib.metadata.distributions(name=library.split(">=")[0]))
+        if not is_present and "extra ==" not in library:  # an extra is optional
             pip_install(library)"""
+# A marginal claim may miss on other hardware, or after a reader's edit. That must not stop them.
+CLAIMS = """\
+import os
+
+try:
+{assertions}
+except Exception:
+    if os.environ.get("TABNET_COURSE_STRICT"):  # the book's own tests set this
+        raise
+    print(
+        "Note: a result here differs from what the text says. Another machine, or an edit "
+        "above, can do that. Trust your own numbers, and carry on."
+    )"""
 # What the page hides, a notebook folds, under a title that Colab shows.
 FOLDED = {
     "remove-cell": "The book's own test of the claims around this cell. You can skip it",
@@ -72,11 +87,14 @@ def notebook_text(chapter: Path, repository: Repository | None = None, source: s
 
 
 def _code_cell(cell: NotebookNode) -> NotebookNode:
-    title = next((FOLDED[tag] for tag in cell.metadata.get("tags", []) if tag in FOLDED), None)
+    source, tags = cell.source, cell.metadata.get("tags", [])
+    if "remove-cell" in tags:
+        source = CLAIMS.format(assertions=textwrap.indent(source, "    "))
+    title = next((FOLDED[tag] for tag in tags if tag in FOLDED), None)
     if title is None:
-        return nbformat.v4.new_code_cell(cell.source)
+        return nbformat.v4.new_code_cell(source)
     folded = {"cellView": "form", "jupyter": {"source_hidden": True}}
-    return nbformat.v4.new_code_cell(f"# @title {title}\n{cell.source}", metadata=folded)
+    return nbformat.v4.new_code_cell(f"# @title {title}\n{source}", metadata=folded)
 
 
 def _give_stable_ids(cells: list[NotebookNode]) -> None:

@@ -1,7 +1,7 @@
 """Run notebooks as Colab would: each alone in an empty folder, with the package not yet installed.
 
 ``make colab`` builds the environment and calls this. The first notebook's own set-up cell installs
-the package. An error, a warning, or a change to any other installed library fails the run.
+the package. An error, a missed claim, a warning, or a change to any other library fails the run.
 """
 
 import argparse
@@ -21,6 +21,8 @@ from .chapters import ROOT, chapter_paths
 from .notebooks import notebook_text
 
 PROJECT_FILES = ("pyproject.toml", "README.md", "LICENSE", ".gitignore")
+# A claim that misses is an error, and the claims' tolerances were set on a CPU.
+VARIABLES = {"TABNET_COURSE_STRICT": "1", "TABNET_COURSE_DEVICE": "cpu"}
 
 
 def pip(python: Path | str, *arguments: Path | str) -> str:
@@ -52,7 +54,7 @@ def register_kernel(python: Path, folder: Path) -> None:
     kernel.mkdir(parents=True)
     options = ["-E", "-Xfrozen_modules=off"]  # no PYTHONPATH, and no note from the debugger
     command = [str(python), *options, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-    spec = {"argv": command, "display_name": "Rehearsal", "language": "python"}
+    spec = {"argv": command, "display_name": "Rehearsal", "language": "python", "env": VARIABLES}
     (kernel / "kernel.json").write_text(json.dumps(spec))
     os.environ["JUPYTER_PATH"] = str(folder)
 

@@ -35,10 +35,10 @@ jobs:
         run: make test colab-short
         env:
           TABNET_COURSE_REPOSITORY: ${{ vars.TABNET_COURSE_REPOSITORY }}
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: notebooks
           path: _build/html/notebooks
@@ -59,7 +59,7 @@ jobs:
       - uses: actions/checkout@v5
       - name: Start an empty branch
         run: git switch --orphan colab
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: notebooks
           path: notebooks
@@ -70,4 +70,4 @@ jobs:
             commit --message "Notebooks of $GITHUB_SHA"
           git push --force origin colab
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -31,10 +31,11 @@ def test_it_does_nothing_where_the_package_is_installed(pip):
     assert pip.calls == []
 
 
-def test_it_leaves_installed_libraries_alone_and_adds_missing_ones(
+def test_it_leaves_installed_libraries_alone_and_adds_missing_required_ones(
     pip, without_the_package, monkeypatch
 ):
     needs = [*importlib.metadata.requires("tabnet-course"), "numpy>=99", "not-here>=1"]
+    needs += ['optional>=1; extra == "workbooks"']
     monkeypatch.setattr(importlib.metadata, "requires", lambda name: needs)
     run_cell("somewhere")
     assert pip.calls == [["--no-deps", "somewhere"], ["not-here>=1"]]
