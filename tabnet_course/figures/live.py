@@ -46,7 +46,7 @@ def live_figure(name: str, **data: Any) -> Output:
 
 def quiz(name: str) -> Output:
     """The questions in ``quizzes/<name>.toml``, marked on the page."""
-    return live_figure("quiz", **tomllib.loads(_read(QUIZZES, name, ".toml")))
+    return live_figure("quiz", quiz=name, **tomllib.loads(_read(QUIZZES, name, ".toml")))
 
 
 def _read(folder: Path, name: str, suffix: str) -> str:
