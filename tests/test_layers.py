@@ -24,7 +24,7 @@ def test_imports_go_only_down(layer):
 
 
 def test_the_estimators_load_no_plotting_or_jupyter_code():
-    code = "import sys, tabnet_course; print(*sys.modules)"
+    code = "import sys, tabnet_course; tabnet_course.TabNetClassifier; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "tabnet_course.estimators" in loaded.split()
     assert not {"matplotlib", "IPython", "ipywidgets"} & set(loaded.split())

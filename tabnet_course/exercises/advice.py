@@ -2,6 +2,8 @@
 
 import re
 
+from .running import describe
+
 ADVICE = {
     r"truth value of an array|Boolean value of Tensor": (
         "An if needs one True or False, and so does Python's own max, but comparing arrays gives "
@@ -33,12 +35,23 @@ ADVICE = {
         "nn.ReLU(...) and its like build a layer, and do not apply it. Use x.relu()."
     ),
     r"builtins\.list$": "Wrap the list in np.array(...), or in torch.tensor(...) for a tensor.",
-    r"^NameError": "Check the spelling, and that you have run the cells above this one.",
+    r"^NameError": (
+        "Check the spelling, and that the name is defined before it is used. In a notebook, check "
+        "too that you have run the cells above this one."
+    ),
+    r"^(Indentation|Tab)Error": (
+        "Python finds its blocks by their indentation. Indent the lines under a def, for or if by "
+        "four spaces more than that line, and keep the lines of one block level."
+    ),
+    r"^RecursionError": "A function keeps calling itself, with nothing to make it stop.",
+    r"MemoryError|can't allocate memory": "An array is far too large. Print the sizes you use.",
+    r"^SystemExit": "To leave a function, use return. exit() would end the whole program.",
 }
 
 
 def advice_for(result: object) -> str | None:
     """Advice on an error, or on a result of a surprising type, if it is a familiar one."""
     kind = type(result)
-    text = f"{kind.__name__}: {result} {kind.__module__}.{kind.__name__}"
+    message = describe(result) if isinstance(result, BaseException) else ""
+    text = f"{message} {kind.__module__}.{kind.__name__}"
     return next((advice for sign, advice in ADVICE.items() if re.search(sign, text)), None)

@@ -1,23 +1,51 @@
 """Compare a result with the expected one, and lay the two side by side."""
 
+import math
 from collections.abc import Mapping
-from numbers import Number
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import torch
+
+from .deferred import is_tensor
 
 MOST_LINES_SHOWN = 6
+MOST_NUMBERS = 100_000
+
+
+@dataclass
+class Unreadable:
+    """Takes the place of an array whose numbers cannot be compared."""
+
+    description: str
+
+
+def comparable(result: Any, *, is_part: bool = False) -> Any:
+    """The result, or an ``Unreadable`` if an array in it is huge or is not real numbers."""
+    if isinstance(result, tuple | list) and not is_part:
+        parts = [comparable(part, is_part=True) for part in result[:10]]
+        return next((part for part in parts if isinstance(part, Unreadable)), result)
+    if not (is_tensor(result) or isinstance(result, np.ndarray)):
+        return result
+    kind = "a tensor" if is_tensor(result) else "an array"
+    try:
+        if math.prod(result.shape) > MOST_NUMBERS:
+            return Unreadable(f"{kind} of shape {tuple(result.shape)}, which is far too large")
+        if not is_numeric(result):
+            return Unreadable(f"{kind} of type {str(result.dtype)[:40]}, in place of real numbers")
+    except (TypeError, RuntimeError):
+        return Unreadable(f"{kind} of a special kind, such as sparse, whose numbers cannot be read")
+    return result
 
 
 def to_array(value: Any) -> np.ndarray:
-    if isinstance(value, torch.Tensor):
+    if is_tensor(value):
         return (value.double() if value.is_floating_point() else value).numpy(force=True)
     return np.asarray(value)
 
 
 def is_numeric(value: Any) -> bool:
-    is_array = isinstance(value, torch.Tensor | np.ndarray | np.generic | Number)
+    is_array = is_tensor(value) or isinstance(value, np.ndarray | np.generic | int | float)
     return is_array and to_array(value).dtype.kind in "biuf"
 
 
@@ -36,6 +64,8 @@ def wrong_form(actual: Any, expected: Any) -> str | None:
     """Say how the type or shape is wrong, if it is."""
     if actual is None:
         return "it returned None. Is a return missing?"
+    if isinstance(actual, Unreadable):
+        return f"it returned {actual.description}."
     if isinstance(expected, tuple):
         if not isinstance(actual, tuple | list) or len(actual) != len(expected):
             return f"it should return {len(expected)} results, as in 'return first, second'."
@@ -48,7 +78,7 @@ def wrong_form(actual: Any, expected: Any) -> str | None:
         found, wanted = _shape_name(to_array(actual).shape), _shape_name(shape)
         return f"the result is {found}, but should be {wanted}."
     if not is_numeric(actual) or (shape and not isinstance(actual, type(expected))):
-        wanted = "a torch tensor" if isinstance(expected, torch.Tensor) else "a NumPy array"
+        wanted = "a torch tensor" if is_tensor(expected) else "a NumPy array"
         return f"it returned {_type_name(actual)}, not {wanted if shape else 'a number'}."
     return None
 
@@ -60,7 +90,7 @@ def _shape_name(shape: tuple[int, ...]) -> str:
 def _type_name(value: Any) -> str:
     kind = type(value)
     prefix = "" if kind.__module__ == "builtins" else f"{kind.__module__}."
-    return f"an object of type {prefix}{kind.__name__}"
+    return f"an object of type {prefix}{kind.__name__}"[:100]
 
 
 def shapes_of(arguments: Mapping[str, Any]) -> str:

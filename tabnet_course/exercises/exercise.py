@@ -37,9 +37,10 @@ class Report:
     summary: str
     evidence: str = ""  # aligned in columns
     diagnosis: str = ""
+    printed: str = ""  # by the top level of a source. What a function prints is evidence.
 
     def __repr__(self) -> str:
-        parts = [f"{self.name}: {self.summary}", self.evidence, self.diagnosis]
+        parts = [self.printed, f"{self.name}: {self.summary}", self.evidence, self.diagnosis]
         return "\n".join(filter(None, parts))
 
     def _repr_html_(self) -> str:
@@ -47,9 +48,9 @@ class Report:
             self.stage, "#d55e00"
         )
         body = f"<b>{html.escape(self.name)}</b>: {html.escape(self.summary)}"
-        if self.evidence:
+        if evidence := "\n".join(filter(None, [self.printed, self.evidence])):
             style = "margin:.5em 0;white-space:pre;overflow-x:auto"
-            body += f'<pre style="{style}">{html.escape(self.evidence)}</pre>'
+            body += f'<pre style="{style}">{html.escape(evidence)}</pre>'
         body += f"<div>{html.escape(self.diagnosis)}</div>"
         style = f"border-left:4px solid {colour};padding:.3em .8em;line-height:1.5;max-width:52em"
         return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'
@@ -92,9 +93,14 @@ class Exercise(ABC):
         """Report the first stage at which ``answer`` fails."""
 
     @property
+    def needs_torch(self) -> bool:
+        """Whether grading needs PyTorch. If not, NumPy is enough."""
+        return "Tensor" in self.stub_source
+
+    @property
     def nudge(self) -> str:
         """What to say when no known mistake fits."""
-        return f'For a nudge, run hint("{self.name}").'
+        return f'For a nudge, open a hint. In a notebook, you can also run hint("{self.name}").'
 
     @property
     def explained_solution(self) -> str:

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-import torch
-
 from .advice import advice_for
 from .comparing import agree, shapes_of, side_by_side, to_array, wrong_form
+from .deferred import Deferred, Tensor, torch
 from .exercise import Exercise, Report, Stage
-from .running import EndlessLoop, Outcome, quote_error, run
+from .runaway import EndlessLoop
+from .running import Outcome, describe, quote_error, run
 
 Arguments = Mapping[str, Any]
 
@@ -39,6 +39,8 @@ class Trial(NamedTuple):
 class FunctionExercise(Exercise):
     """The stub is the solution's signature and docstring, or else the ``planted`` bug.
 
+    Arguments that hold tensors stand behind a ``lambda:``, so that PyTorch is not imported early.
+
     Attributes:
         example: The arguments of the hand example.
         inputs: Further arguments, with dimensions that differ from each other.
@@ -48,9 +50,9 @@ class FunctionExercise(Exercise):
         differentiable: Whether autograd must give the solution's gradient for the first argument.
     """
 
-    example: Arguments
-    inputs: Sequence[Arguments]
-    edge_cases: Mapping[str, Arguments]
+    example: Deferred[Arguments] = Deferred()  # noqa: RUF009
+    inputs: Deferred[Sequence[Arguments]] = Deferred()  # noqa: RUF009
+    edge_cases: Deferred[Mapping[str, Arguments]] = Deferred()  # noqa: RUF009
     properties: Sequence[Property] = ()
     planted: Callable[..., Any] | None = None
     by_row: bool = False
@@ -80,17 +82,20 @@ class FunctionExercise(Exercise):
             return Report(self.name, Stage.SHAPE, advice)
         trials = self._try(answer)
         if isinstance(trials[0].outcome.error, NotImplementedError):
-            return Report(self.name, Stage.NOT_ATTEMPTED, "not attempted yet.")
+            return Report(
+                self.name, Stage.NOT_ATTEMPTED, "not attempted yet.", _with_printed("", trials[0])
+            )
         if self.planted and all(_same_outcomes(trials, self._try(self.planted))):
-            _, _, summary, evidence = next(self._faults(trials, answer))
+            place, _, summary, evidence = next(self._faults(trials))
+            evidence = _with_printed(evidence, trials[place])
             return Report(
                 self.name, Stage.NOT_ATTEMPTED, f"not repaired yet: {summary}", evidence, self.nudge
             )
-        for place, stage, summary, evidence in self._faults(trials, answer):
-            if printed := trials[place].outcome.printed.strip():
-                evidence += "\n\nYour function printed:\n" + printed[:1000]
+        for place, stage, summary, evidence in self._faults(trials):
+            evidence = _with_printed(evidence, trials[place])
             return Report(self.name, stage, summary, evidence, self._diagnose(trials, place))
-        return Report(self.name, Stage.SOLVED, f"right, on all {len(trials)} tests.")
+        summary = f"right, on all {len(trials)} tests."
+        return Report(self.name, Stage.SOLVED, summary, _with_printed("", trials[0]))
 
     def _try(self, function: Callable[..., Any]) -> list[Trial]:
         cases = [(Stage.EXAMPLE, "on a small example", self.example)]
@@ -98,10 +103,9 @@ class FunctionExercise(Exercise):
         cases += [(Stage.EDGE, about, arguments) for about, arguments in self.edge_cases.items()]
         trials: list[Trial] = []
         for stage, about, arguments in cases:
+            expected = run(self.solution, arguments).value
             outcome = run(function, arguments)
-            trials.append(
-                Trial(stage, about, arguments, outcome, run(self.solution, arguments).value)
-            )
+            trials.append(Trial(stage, about, arguments, outcome, expected))
             if isinstance(outcome.error, EndlessLoop):
                 return trials
         if self.differentiable:
@@ -119,17 +123,17 @@ class FunctionExercise(Exercise):
             )
         return trials
 
-    def _faults(self, trials: list[Trial], answer: Any) -> Iterator[tuple[int, Stage, str, str]]:
+    def _faults(self, trials: list[Trial]) -> Iterator[tuple[int, Stage, str, str]]:
         """Yield what is wrong in the order of the stages, each with the place of its trial."""
         ordinary = [t for t in trials if t.stage in (Stage.EXAMPLE, Stage.GENERAL)]
         for place, trial in enumerate(ordinary):
-            if fault := _crash(trial, answer):
+            if fault := _crash(trial):
                 yield place, Stage.ERROR, *fault
         for place, trial in enumerate(ordinary):
             if fault := _misshapen(trial):
                 yield place, Stage.SHAPE, *fault
         for place, trial in enumerate(trials):
-            if fault := _crash(trial, answer) or _misshapen(trial) or self._wrong_values(trial):
+            if fault := _crash(trial) or _misshapen(trial) or self._wrong_values(trial):
                 yield place, trial.stage, *fault
 
     def _wrong_values(self, trial: Trial) -> tuple[str, str] | None:
@@ -163,12 +167,17 @@ class FunctionExercise(Exercise):
         return diagnosis
 
 
-def _crash(trial: Trial, answer: Any) -> tuple[str, str] | None:
+def _with_printed(evidence: str, trial: Trial) -> str:
+    printed = trial.outcome.printed and f"Your function printed:\n{trial.outcome.printed}"
+    return "\n\n".join(filter(None, [evidence, printed]))
+
+
+def _crash(trial: Trial) -> tuple[str, str] | None:
     error = trial.outcome.error
     if error is None:
         return None
     what = "a loop does not seem to end" if isinstance(error, EndlessLoop) else "it raised an error"
-    evidence = "\n".join(filter(None, [quote_error(error, answer), shapes_of(trial.arguments)]))
+    evidence = "\n".join(filter(None, [quote_error(error), shapes_of(trial.arguments)]))
     return f"{trial.about}, {what}.", evidence
 
 
@@ -193,10 +202,10 @@ def _same_outcomes(ours: list[Trial], theirs: list[Trial]) -> list[bool]:
 
 def _gist(error: BaseException | None) -> tuple[type, list[str]]:
     """An error's type and the sizes that it names, in whatever order the operands came."""
-    return type(error), sorted(re.findall(r"\d+", str(error)))
+    return type(error), sorted(re.findall(r"\d+", describe(error) if error else ""))
 
 
-def _gradient(function: Callable[..., Any], first: torch.Tensor, *rest: Any) -> torch.Tensor:
+def _gradient(function: Callable[..., Any], first: Tensor, *rest: Any) -> Tensor:
     """The gradient of 1 * output[0] + 2 * output[1] + ..., or zeros if autograd lost the thread."""
     with torch.enable_grad():
         leaf = first.detach().requires_grad_()

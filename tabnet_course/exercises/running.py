@@ -1,25 +1,24 @@
-"""Run a reader's function so that nothing it does can spoil the next check."""
+"""Run a reader's code so that nothing it does can spoil this check or the next."""
 
+import builtins
 import copy
 import io
+import linecache
 import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from types import FrameType
 from typing import Any
 
 import numpy as np
-import torch
 
-# Counting lines, not seconds, gives the same verdict on a slow machine as on a fast one.
-MOST_LINES = 30_000
+from .comparing import comparable
+from .deferred import is_tensor, torch
+from .runaway import MOST_TURNS, Budget, EndlessLoop, is_readers
 
-
-class EndlessLoop(BaseException):
-    """Not an ``Exception``, so that the reader's own ``except Exception`` cannot swallow it."""
+MOST_PRINTED = 1000  # characters
 
 
 @dataclass
@@ -32,58 +31,89 @@ class Outcome:
     printed: str = ""
 
 
+def attempt(action: Callable[[], Any], turns: int = MOST_TURNS) -> Outcome:
+    """Call ``action``, and keep whatever it returns, raises and prints."""
+    outcome, output = Outcome(), _CappedOutput()
+    try:
+        with _unattended(output), Budget(turns):
+            outcome.value = action()
+    except BaseException as error:
+        # A call that the browser's PyTorch lacks is no mistake of the reader's, and nor is Ctrl-C.
+        if isinstance(error, KeyboardInterrupt) or getattr(error, "is_missing_call", 0) is True:
+            raise
+        outcome.error = error
+    outcome.printed = shortened(output.text.rstrip(), MOST_PRINTED, most_lines=20)
+    return outcome
+
+
 def run(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Outcome:
     """Call ``function`` on copies of the arguments, in their order."""
     copies = copy.deepcopy(dict(arguments))
-    printed = io.StringIO()
-    try:
-        with warnings.catch_warnings(action="ignore"), redirect_stdout(printed):  # noqa: SIM117
-            with _line_budget(function):
-                value = function(*copies.values())
-    except (Exception, EndlessLoop) as error:
-        return Outcome(error=error, printed=printed.getvalue())
-    changed = (name for name in arguments if _differs(arguments[name], copies[name]))
-    return Outcome(value, None, next(changed, None), printed.getvalue())
+
+    def call() -> tuple[Any, str | None]:
+        value = comparable(function(*copies.values()))
+        changed = (name for name in arguments if _differs(arguments[name], copies[name]))
+        return value, next(changed, None)
+
+    outcome = attempt(call)
+    if outcome.error is None:
+        outcome.value, outcome.changed_argument = outcome.value
+    return outcome
 
 
-def quote_error(error: BaseException, function: Callable[..., Any]) -> str:
+def describe(error: BaseException) -> str:
+    """The error's type and the start of its message, if it can give one."""
+    message = attempt(lambda: str(error)).value
+    return shortened(type(error).__name__ + (f": {message}" if message else ""), 500, most_lines=6)
+
+
+def quote_error(error: BaseException) -> str:
     """The error, under the last line of the reader's own code that led to it."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if frame.filename == _file_of(function)]
-    lines = [f"  line {own[-1].lineno}: {own[-1].line}"] if own else []
+    lines = []
+    own = [(f, n) for f, n in traceback.walk_tb(error.__traceback__) if n and is_readers(f)]
+    if own:
+        frame, number = own[-1]
+        line = linecache.getline(frame.f_code.co_filename, number).strip()
+        lines.append(f"  line {number}: {shortened(line, 200)}")
     if not isinstance(error, EndlessLoop):
-        lines.append(f"  {type(error).__name__}: {error}")
+        lines.append(f"  {describe(error)}")
     return "\n".join(lines)
 
 
-def _file_of(function: Callable[..., Any]) -> str | None:
-    return getattr(getattr(function, "__code__", None), "co_filename", None)
+def shortened(text: str, most_characters: int, most_lines: int = 1) -> str:
+    kept = "\n".join(text[:most_characters].split("\n")[:most_lines])
+    ending = "" if kept == text else " [...]"
+    return kept.encode(errors="backslashreplace").decode() + ending  # half an emoji cannot be shown
 
 
 def _differs(before: Any, after: Any) -> bool:
-    if isinstance(before, torch.Tensor):
-        return not torch.equal(before, after)
+    if is_tensor(before):
+        return not (is_tensor(after) and torch.equal(before, after))
     if isinstance(before, list):
         return len(before) != len(after) or any(map(_differs, before, after))
     return isinstance(before, np.ndarray) and not np.array_equal(before, after)
 
 
+class _CappedOutput(io.TextIOBase):
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text += text[: 2 * MOST_PRINTED - len(self.text)]
+        return len(text)
+
+
 @contextmanager
-def _line_budget(function: Callable[..., Any]) -> Iterator[None]:
-    own_globals, n_lines = getattr(function, "__globals__", None), 0
+def _unattended(output: Any) -> Iterator[None]:
+    """Collect what is printed, and never wait for the keyboard."""
 
-    def trace(frame: FrameType, event: str, argument: Any) -> Any:
-        nonlocal n_lines
-        if frame.f_globals is not own_globals:  # libraries may take as many lines as they like
-            return None
-        n_lines += 1
-        if n_lines > MOST_LINES:
-            raise EndlessLoop
-        return trace
+    def refuse(prompt: object = "") -> str:
+        raise EOFError("input() has nobody to ask while an answer is checked")
 
-    previous = sys.gettrace()
-    sys.settrace(trace)
+    keyboard = builtins.input, sys.stdin
+    builtins.input, sys.stdin = refuse, io.StringIO()
     try:
-        yield
+        with redirect_stdout(output), redirect_stderr(output):  # noqa: SIM117
+            with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+                yield
     finally:
-        sys.settrace(previous)
+        builtins.input, sys.stdin = keyboard

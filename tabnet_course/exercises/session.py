@@ -1,15 +1,12 @@
 """The calls that a reader makes, and the memory of what they have solved since the kernel began."""
 
-import difflib
+import sys
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from IPython.core.getipython import get_ipython
-from IPython.display import display
-
-from .catalogue import CHAPTERS, EXERCISES, number_of
-from .exercise import Exercise, Stage
+from .catalogue import CHAPTERS, find, number_of
+from .exercise import Stage
 
 _stages: dict[str, Stage] = {}
 _right_answers: dict[str, Any] = {}
@@ -18,7 +15,7 @@ _hints_given: Counter[str] = Counter()
 
 def check(name: str, answer: Any) -> None:
     """Test an answer, and report the first thing that is wrong with it."""
-    report = _find(name).grade(answer)
+    report = find(name).grade(answer)
     _stages[name] = report.stage
     if report.stage == Stage.SOLVED:
         _right_answers[name] = answer
@@ -29,7 +26,7 @@ def check(name: str, answer: Any) -> None:
 
 def hint(name: str) -> None:
     """Show one more hint than last time: the idea, then the equation, then an outline."""
-    hints = _find(name).hints
+    hints = find(name).hints
     _hints_given[name] += 1
     given = hints[: _hints_given[name]]
     lines = [f"**Hint {n} of {len(hints)}.** {text}" for n, text in enumerate(given, start=1)]
@@ -40,7 +37,7 @@ def hint(name: str) -> None:
 
 def solution(name: str) -> None:
     """Show a solution, and why it works."""
-    _show(_Markdown(_find(name).explained_solution))
+    _show(_Markdown(find(name).explained_solution))
 
 
 def progress(chapter: int | None = None) -> None:
@@ -61,22 +58,12 @@ def progress(chapter: int | None = None) -> None:
 
 def working_answer(name: str) -> Any:
     """Return your answer if it passed its last ``check``, and otherwise the course's solution."""
-    exercise = _find(name)
+    exercise = find(name)
     if name in _right_answers:
         print(f"Using your {exercise.variable}.")
     elif _stages.get(name, Stage.NOT_ATTEMPTED) != Stage.NOT_ATTEMPTED:
         print(f"Your {exercise.variable} has not passed its check yet, so this uses the course's.")
     return _right_answers.get(name, exercise.solution)
-
-
-def _find(name: str) -> Exercise:
-    if not isinstance(name, str):
-        raise TypeError('The name of the exercise comes first, as in check("accuracy", accuracy).')
-    if name not in EXERCISES:
-        close = difflib.get_close_matches(name, EXERCISES, n=1)
-        advice = f"Did you mean {close[0]!r}?" if close else "progress() lists the names."
-        raise ValueError(f"There is no exercise named {name!r}. {advice}")
-    return EXERCISES[name]
 
 
 @dataclass(repr=False)
@@ -91,4 +78,5 @@ class _Markdown:
 
 
 def _show(message: object) -> None:
-    (display if get_ipython() else print)(message)
+    ipython = sys.modules.get("IPython")  # a notebook has imported it already
+    (ipython.display.display if ipython and ipython.get_ipython() else print)(message)

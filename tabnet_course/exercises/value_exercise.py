@@ -1,13 +1,16 @@
 """Exercises whose answer is a few numbers: predict them, or build an example."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from .comparing import to_array
+from .comparing import MOST_NUMBERS, to_array
+from .deferred import is_tensor
 from .exercise import Exercise, Report, Stage
+from .running import attempt, shortened
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,9 +49,8 @@ class ValueExercise(Exercise):
     def grade(self, answer: Any) -> Report:
         if answer is ... or answer is None:
             return Report(self.name, Stage.NOT_ATTEMPTED, "not attempted yet.")
-        try:
-            numbers = to_array(answer).astype(float)
-        except (TypeError, ValueError, RuntimeError):
+        numbers = attempt(lambda: _as_numbers(answer)).value
+        if numbers is None:
             return Report(self.name, Stage.SHAPE, f"the answer should be {self._form}.")
         known = (each.diagnosis for each in self.mistakes if self._is_near(numbers, each.answer))
         diagnosis = next(known, "")
@@ -56,9 +58,11 @@ class ValueExercise(Exercise):
             return Report(
                 self.name, Stage.SHAPE, f"the answer should be {self._form}.", "", diagnosis
             )
-        if fault := self.judge(numbers) if self.judge else self._difference(numbers):
+        with np.errstate(all="ignore"):
+            fault = self.judge(numbers) if self.judge else self._difference(numbers)
+        if fault:
             diagnosis = diagnosis or self.nudge
-            return Report(self.name, Stage.EXAMPLE, fault, "", diagnosis)
+            return Report(self.name, Stage.EXAMPLE, shortened(fault, 300), "", diagnosis)
         return Report(self.name, Stage.SOLVED, "right.")
 
     def _difference(self, numbers: np.ndarray) -> str | None:
@@ -77,3 +81,17 @@ class ValueExercise(Exercise):
     def _is_near(self, numbers: np.ndarray, other: Any) -> bool:
         is_alike = numbers.shape == np.shape(other)
         return is_alike and bool((np.abs(numbers - other) <= self.tolerance).all())
+
+
+def _as_numbers(answer: Any) -> np.ndarray | None:
+    if not _is_small(answer) or np.iscomplexobj(numbers := to_array(answer)):
+        return None
+    return numbers.astype(float)
+
+
+def _is_small(value: Any, depth: int = 0) -> bool:
+    """NumPy would try to read all of a vast range, or of a list that holds itself."""
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return depth < 3 and len(value) <= 50 and all(_is_small(part, depth + 1) for part in value)
+    is_array = is_tensor(value) or isinstance(value, np.ndarray)
+    return not is_array or math.prod(value.shape) <= MOST_NUMBERS

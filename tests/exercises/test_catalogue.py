@@ -1,13 +1,10 @@
 """What must hold for every exercise."""
 
-from collections.abc import Callable
-
-import numpy as np
 import pytest
-import torch
 
 from tabnet_course.exercises.catalogue import EXERCISES
 from tabnet_course.exercises.exercise import Stage
+from tabnet_course.exercises.sources import grade_source
 from tests.exercises.other_answers import OTHER_ANSWERS
 
 each_exercise = pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
@@ -18,22 +15,9 @@ MISTAKES = [
 ]
 
 
-def as_typed(exercise, source):
-    """What the reader gets by running this source under a chapter's imports."""
-    namespace = {
-        "np": np,
-        "torch": torch,
-        "Tensor": torch.Tensor,
-        "nn": torch.nn,
-        "Callable": Callable,
-    }
-    exec(source, namespace)
-    return namespace[exercise.variable]
-
-
 @each_exercise
 def test_the_solution_passes_as_it_is_printed(exercise):
-    assert exercise.grade(as_typed(exercise, exercise.solution_source)).stage == Stage.SOLVED
+    assert grade_source(exercise.name, exercise.solution_source).stage == Stage.SOLVED
 
 
 @each_exercise
@@ -44,7 +28,7 @@ def test_a_differently_written_answer_passes(exercise):
 
 @each_exercise
 def test_the_stub_is_not_attempted(exercise):
-    assert exercise.grade(as_typed(exercise, exercise.stub_source)).stage == Stage.NOT_ATTEMPTED
+    assert grade_source(exercise.name, exercise.stub_source).stage == Stage.NOT_ATTEMPTED
 
 
 @pytest.mark.parametrize(("exercise", "mistake"), MISTAKES)

@@ -1,5 +1,6 @@
 """Every exercise of the course. Reading these files spoils them."""
 
+import difflib
 from collections.abc import Sequence
 
 from ..exercise import Exercise
@@ -50,6 +51,16 @@ _NUMBERS = {
     for chapter, exercises in CHAPTERS.items()
     for place, each in enumerate(exercises, start=1)
 }
+
+
+def find(name: str) -> Exercise:
+    if not isinstance(name, str):
+        raise TypeError('The name of the exercise comes first, as in check("accuracy", accuracy).')
+    if name not in EXERCISES:
+        close = difflib.get_close_matches(name, EXERCISES, n=1)
+        advice = f"Did you mean {close[0]!r}?" if close else "progress() lists the names."
+        raise ValueError(f"There is no exercise named {name!r}. {advice}")
+    return EXERCISES[name]
 
 
 def number_of(exercise: Exercise) -> str:

@@ -4,14 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import torch
-from torch import Tensor
-
-from ...functional import sparsemax
+from ..deferred import Tensor, torch
 from ..exercise import Mistake
 from ..function_exercise import FunctionExercise
 from ..value_exercise import ValueExercise
-from .samples import random_tensor
+from .samples import random_tensor, sparsemax
 
 BY_HAND = ValueExercise(
     name="decision-by-hand",
@@ -134,9 +131,9 @@ LOOP = FunctionExercise(
         "`torch.stack` them at the end.",
     ],
     explanation="That is the whole encoder. Everything else is a part that you have built before.",
-    example=_parts(2, 3, 3),
-    inputs=[_parts(3, 5, 4), _parts(5, 6, 3, n_d=2, n_a=3)],
-    edge_cases={"with one step": _parts(2, 5, 1)},
+    example=lambda: _parts(2, 3, 3),
+    inputs=lambda: [_parts(3, 5, 4), _parts(5, 6, 3, n_d=2, n_a=3)],
+    edge_cases=lambda: {"with one step": _parts(2, 5, 1)},
     differentiable=True,
     mistakes=[Mistake(partial(_steps_with, slip), text) for slip, text in SLIPS.items()],
 )
@@ -194,9 +191,11 @@ REGRESSION = FunctionExercise(
         "The bug compared every prediction with every row's target. That loss falls in training, "
         "too, and is lowest for a model that always predicts the mean."
     ),
-    example={"output": torch.tensor([[1.0], [3.0]]), "y": torch.tensor([1.0, 4.0])},
-    inputs=[{"output": random_tensor(n, 1), "y": random_tensor(n)} for n in (3, 5, 6)],
-    edge_cases={"with one row": {"output": torch.tensor([[1.0]]), "y": torch.tensor([3.0])}},
+    example=lambda: {"output": torch.tensor([[1.0], [3.0]]), "y": torch.tensor([1.0, 4.0])},
+    inputs=lambda: [{"output": random_tensor(n, 1), "y": random_tensor(n)} for n in (3, 5, 6)],
+    edge_cases=lambda: {
+        "with one row": {"output": torch.tensor([[1.0]]), "y": torch.tensor([3.0])}
+    },
     differentiable=True,
     mistakes=[
         Mistake(

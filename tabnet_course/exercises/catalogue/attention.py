@@ -3,14 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from ...functional import sparsemax
+from ..deferred import Tensor, torch
 from ..exercise import Mistake
 from ..function_exercise import FunctionExercise, Property
 from ..value_exercise import ValueExercise
-from .samples import random_masks, random_tensor
+from .samples import random_masks, random_tensor, sparsemax, sparsemax_of_array
 
 SUMS_TO_ONE = Property(lambda p: np.allclose(p.sum(-1), 1, atol=1e-4), "a mask does not sum to 1")
 
@@ -70,13 +68,13 @@ UPDATE = FunctionExercise(
         "One line, with `*` and `-`. Return a new tensor, and leave `prior` as it is.",
     ],
     explanation="Autograd needs the old prior for the backward pass, so `*=` would break training.",
-    example={
+    example=lambda: {
         "prior": torch.tensor([[0.5, 1.5, 1.5]]),
         "mask": torch.tensor([[0.25, 0.75, 0.0]]),
         "gamma": 1.5,
     },
-    inputs=[_after_a_step(3, 4, 1.3), _after_a_step(2, 5, 2.0)],
-    edge_cases={"when γ is 1": _after_a_step(4, 3, 1.0)},
+    inputs=lambda: [_after_a_step(3, 4, 1.3), _after_a_step(2, 5, 2.0)],
+    edge_cases=lambda: {"when γ is 1": _after_a_step(4, 3, 1.0)},
     by_row=True,
     differentiable=True,
     mistakes=[
@@ -142,9 +140,9 @@ ATTEND = FunctionExercise(
         "Applied afterwards, a prior could only reweigh the features that sparsemax had already "
         "kept. Applied before, it lowers the water line and lets new ones in."
     ),
-    example=_attention(2, 2, 4),
-    inputs=[_attention(3, 2, 5), _attention(4, 3, 6)],
-    edge_cases={"when the prior is all ones": _attention(2, 3, 4, torch.ones(2, 4))},
+    example=lambda: _attention(2, 2, 4),
+    inputs=lambda: [_attention(3, 2, 5), _attention(4, 3, 6)],
+    edge_cases=lambda: {"when the prior is all ones": _attention(2, 3, 4, torch.ones(2, 4))},
     properties=[SUMS_TO_ONE],
     by_row=True,
     differentiable=True,
@@ -169,7 +167,7 @@ ATTEND = FunctionExercise(
 
 
 def _judge_scores(scores: np.ndarray) -> str | None:
-    mask = sparsemax(torch.tensor(scores * [0, 1, 1]))
+    mask = sparsemax_of_array(scores * [0, 1, 1])
     shown = ", ".join(f"{weight:.2f}" for weight in mask)
     return None if mask[0] > 0.5 else f"those scores give the mask ({shown})."
 
@@ -225,9 +223,12 @@ FORBID = FunctionExercise(
         "Language models hide future words in the same way. TabNet does not do this: a row whose "
         "priors were all 0 would have no mask at all."
     ),
-    example=_forbidding(torch.tensor([[2.0, -0.9, -0.5]])),
-    inputs=[_forbidding(random_tensor(3, 5) - 1), _forbidding(random_tensor(4, 3, scale=0.3))],
-    edge_cases={
+    example=lambda: _forbidding(torch.tensor([[2.0, -0.9, -0.5]])),
+    inputs=lambda: [
+        _forbidding(random_tensor(3, 5) - 1),
+        _forbidding(random_tensor(4, 3, scale=0.3)),
+    ],
+    edge_cases=lambda: {
         "when scores are very low": _forbidding(torch.tensor([[1.0, -9000, -9500]])),
         "when an allowed score is 0": _forbidding(torch.tensor([[1.0, 0, -0.5]])),
         "when a prior is small but not 0": _forbidding(torch.tensor([[1.0, 2, -0.5]]))

@@ -1,9 +1,8 @@
 """Whole batches at once: shapes, broadcasting and axes."""
 
 import numpy as np
-import torch
-from torch import Tensor
 
+from ..deferred import Tensor, torch
 from ..exercise import Mistake
 from ..function_exercise import FunctionExercise, Property
 from ..value_exercise import ValueExercise
@@ -236,13 +235,13 @@ TORCH = FunctionExercise(
         "any number of dimensions. This is the package's `softmax`, but for its care with 16-bit "
         "floats."
     ),
-    example={"scores": torch.tensor(TINY_SCORES[:2], dtype=torch.float32), "dim": 1},
-    inputs=[
+    example=lambda: {"scores": torch.tensor(TINY_SCORES[:2], dtype=torch.float32), "dim": 1},
+    inputs=lambda: [
         {"scores": random_tensor(4, 2), "dim": 0},
         {"scores": random_tensor(3, 5), "dim": -1},
         {"scores": random_tensor(2, 4, 3), "dim": 1},
     ],
-    edge_cases={
+    edge_cases=lambda: {
         "when one score is far above the rest": {"scores": torch.tensor([[300.0, 0, 1]]), "dim": 1},
         "when one row is far above another": {
             "scores": torch.tensor([[200.0, 199, 197], [0, 1, -1]]),

@@ -1,9 +1,8 @@
 """Training by gradient descent, and judging the result fairly."""
 
 import numpy as np
-import torch
-from torch import Tensor, nn
 
+from ..deferred import Tensor, nn, torch
 from ..exercise import Mistake
 from ..function_exercise import FunctionExercise
 from .batches import softmax_rows
@@ -271,7 +270,7 @@ def _descend_twice_softmaxed(W: Tensor, X: Tensor, labels: Tensor, n_steps: int)
 
 
 def _descent_arguments(n: int, d: int, q: int, n_steps: int) -> dict[str, object]:
-    labels = torch.from_numpy(random_one_hot(n, q).argmax(axis=1))
+    labels = torch.tensor(random_one_hot(n, q).argmax(axis=1).tolist())
     return {"W": torch.zeros(d, q), "X": random_tensor(n, d), "labels": labels, "n_steps": n_steps}
 
 
@@ -291,9 +290,9 @@ TORCH_LOOP = FunctionExercise(
         "With the gradients not zeroed, step 3 moves by the sum of the first three. The loss often "
         "still falls at first, which is why this bug survives."
     ),
-    example=_descent_arguments(4, 2, 3, n_steps=3),
-    inputs=[_descent_arguments(5, 3, 2, n_steps=5), _descent_arguments(6, 2, 4, n_steps=2)],
-    edge_cases={"after one step": _descent_arguments(4, 2, 3, n_steps=1)},
+    example=lambda: _descent_arguments(4, 2, 3, n_steps=3),
+    inputs=lambda: [_descent_arguments(5, 3, 2, n_steps=5), _descent_arguments(6, 2, 4, n_steps=2)],
+    edge_cases=lambda: {"after one step": _descent_arguments(4, 2, 3, n_steps=1)},
     mistakes=[
         Mistake(
             lambda W, X, labels, n_steps: W.clone(),

@@ -1,9 +1,8 @@
 """The gated linear unit and its gradients."""
 
 import numpy as np
-import torch
-from torch import Tensor
 
+from ..deferred import Tensor, torch
 from ..exercise import Mistake
 from ..function_exercise import FunctionExercise
 from ..value_exercise import ValueExercise
@@ -54,9 +53,11 @@ GLU = FunctionExercise(
         "`x.chunk(2, dim=1)` gives the halves, and `torch.sigmoid` the openings.",
     ],
     explanation="It has no parameters of its own. They are all in the linear layer before it.",
-    example={"x": torch.tensor([[2.0, -1.0, 1.0, -2.0]])},
-    inputs=[{"x": random_tensor(3, 6, scale=2)}, {"x": random_tensor(4, 8, scale=2)}],
-    edge_cases={"when a gate is far from 0": {"x": torch.tensor([[3.0, 3.0, 200.0, -200.0]])}},
+    example=lambda: {"x": torch.tensor([[2.0, -1.0, 1.0, -2.0]])},
+    inputs=lambda: [{"x": random_tensor(3, 6, scale=2)}, {"x": random_tensor(4, 8, scale=2)}],
+    edge_cases=lambda: {
+        "when a gate is far from 0": {"x": torch.tensor([[3.0, 3.0, 200.0, -200.0]])}
+    },
     by_row=True,
     differentiable=True,
     mistakes=[
@@ -112,9 +113,9 @@ BACKWARD = FunctionExercise(
         "Multiply each slope by `upstream`, entry by entry, and return the pair.",
     ],
     explanation="Each half's gradient depends on the other half. That is what a product does.",
-    example=_paths(1, 3),
-    inputs=[_paths(2, 4), _paths(5, 2)],
-    edge_cases={"when the values are 0": _paths(1, 3) | {"a": torch.zeros(1, 3)}},
+    example=lambda: _paths(1, 3),
+    inputs=lambda: [_paths(2, 4), _paths(5, 2)],
+    edge_cases=lambda: {"when the values are 0": _paths(1, 3) | {"a": torch.zeros(1, 3)}},
     mistakes=[
         Mistake(
             lambda a, b, g: glu_backward(a, b, torch.ones_like(g)),
@@ -142,8 +143,9 @@ BACKWARD = FunctionExercise(
 
 
 def _judge_stuck_gate(pair: np.ndarray) -> str | None:
-    a, b = torch.tensor(pair)
-    for_a, for_b = glu_backward(a, b, torch.ones(()))
+    a, b = pair
+    opening = (1 + np.tanh(b / 2)) / 2  # the sigmoid, in a form that cannot overflow
+    for_a, for_b = opening, a * opening * (1 - opening)
     if abs(a) < 1:
         return "the value should be at least 1 in size."
     if max(abs(for_a), abs(for_b)) >= 0.001:

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from ...functional import sparsemax
+from ..deferred import Tensor, torch
 from ..exercise import Mistake
 from ..function_exercise import FunctionExercise, Property
 from ..value_exercise import ValueExercise
-from .samples import random_masks, random_tensor
+from .samples import random_masks, random_tensor, sparsemax_of_array
 
 BY_HAND = ValueExercise(
     name="aggregate-by-hand",
@@ -61,12 +59,12 @@ AGGREGATE = FunctionExercise(
         "`contributions[:, :, None] * masks`; `sum(dim=0)`; divide by `sum(dim=1, keepdim=True)`.",
     ],
     explanation="The package adds one case: if no step contributes to a row, they count equally.",
-    example={
+    example=lambda: {
         "masks": torch.tensor([[[1.0, 0, 0], [0.5, 0.5, 0]], [[0, 0.5, 0.5], [0, 0, 1]]]),
         "contributions": torch.tensor([[3.0, 1.0], [1.0, 4.0]]),
     },
-    inputs=[_record(3, 2, 4), _record(2, 5, 3)],
-    edge_cases={"with one step": _record(1, 3, 4)},
+    inputs=lambda: [_record(3, 2, 4), _record(2, 5, 3)],
+    edge_cases=lambda: {"with one step": _record(1, 3, 4)},
     properties=[
         Property(lambda m: np.allclose(m.sum(-1), 1, atol=1e-4), "a row does not sum to 1")
     ],
@@ -130,9 +128,9 @@ SHUFFLE = FunctionExercise(
         "`X.clone()` first, then assign to `[:, column]`.",
     ],
     explanation="Without the copy, each column's test would inherit the damage of those before.",
-    example=_shuffling(3, 2, 1),
-    inputs=[_shuffling(5, 3, 0), _shuffling(4, 6, 2)],
-    edge_cases={"for the last column": _shuffling(3, 4, 3)},
+    example=lambda: _shuffling(3, 2, 1),
+    inputs=lambda: [_shuffling(5, 3, 0), _shuffling(4, 6, 2)],
+    edge_cases=lambda: {"for the last column": _shuffling(3, 4, 3)},
     mistakes=[
         Mistake(_in_place, "You shuffled the caller's own table. Work on X.clone()."),
         Mistake(lambda X, column, order: X[order, column], "Put that column back in the table."),
@@ -172,13 +170,13 @@ DELETE = FunctionExercise(
         "rows of `X.clone()` works too.",
     ],
     explanation="`scatter` is the opposite of chapter 9's `gather`: it writes where that reads.",
-    example={
+    example=lambda: {
         "X": torch.tensor([[1.0, 2, 3], [4, 5, 6]]),
         "importance": torch.tensor([[0.7, 0.2, 0.1], [0.1, 0.3, 0.6]]),
         "k": 1,
     },
-    inputs=[_ranked(3, 5, 2), _ranked(6, 4, 3)],
-    edge_cases={"when k is 0": _ranked(2, 3, 0)},
+    inputs=lambda: [_ranked(3, 5, 2), _ranked(6, 4, 3)],
+    edge_cases=lambda: {"when k is 0": _ranked(2, 3, 0)},
     mistakes=[
         Mistake(
             _deleting(lambda importance, k: importance.mean(dim=0).topk(k).indices),
@@ -207,9 +205,8 @@ DELETE = FunctionExercise(
 def _judge_pair(rows: np.ndarray) -> str | None:
     if (rows[0, :2] != rows[1, :2]).any():
         return "the two rows must have the same x1, and the same x2."
-    x = torch.tensor(rows)
-    masks = sparsemax(torch.stack([x[:, 2], -x[:, 2], torch.full_like(x[:, 2], -2)], dim=1))
-    first, second = (masks * x).sum(dim=1).tolist()
+    masks = sparsemax_of_array(np.array([[third, -third, -2] for third in rows[:, 2]]))
+    first, second = (masks * rows).sum(axis=1).tolist()
     return None if abs(first - second) > 1 - 1e-9 else f"the outputs are {first:g} and {second:g}."
 
 

@@ -2,9 +2,7 @@
 
 from functools import reduce
 
-import torch
-from torch import Tensor
-
+from ..deferred import Tensor, torch
 from ..exercise import Mistake
 from ..function_exercise import FunctionExercise
 from ..value_exercise import ValueExercise
@@ -41,9 +39,11 @@ HIDE = FunctionExercise(
         "The first look reads every input, and a zero prior forbids nothing. With either route "
         "open, the network learns to copy the answer, and its loss looks wonderful."
     ),
-    example={"f": torch.tensor([[1.0, 2, 3, 4]]), "S": torch.tensor([[0.0, 1, 0, 1]])},
-    inputs=[{"f": random_tensor(n, d), "S": _hidden(n, d)} for n, d in [(3, 5), (4, 3)]],
-    edge_cases={"when nothing is hidden": {"f": random_tensor(2, 3), "S": torch.zeros(2, 3)}},
+    example=lambda: {"f": torch.tensor([[1.0, 2, 3, 4]]), "S": torch.tensor([[0.0, 1, 0, 1]])},
+    inputs=lambda: [{"f": random_tensor(n, d), "S": _hidden(n, d)} for n, d in [(3, 5), (4, 3)]],
+    edge_cases=lambda: {
+        "when nothing is hidden": {"f": random_tensor(2, 3), "S": torch.zeros(2, 3)}
+    },
     mistakes=[
         Mistake(
             lambda f, S: (S * f, 1 - S),
@@ -95,9 +95,9 @@ DECODE = FunctionExercise(
         "Python's `sum` over `zip(transformers, linears)` will do.",
     ],
     explanation="There is no ReLU here, since a rebuilt value may be negative.",
-    example=_decoder(2, 3, 4, 2),
-    inputs=[_decoder(3, 2, 5, 3), _decoder(5, 4, 3, 4)],
-    edge_cases={"with one step": _decoder(2, 3, 5, 1)},
+    example=lambda: _decoder(2, 3, 4, 2),
+    inputs=lambda: [_decoder(3, 2, 5, 3), _decoder(5, 4, 3, 4)],
+    edge_cases=lambda: {"with one step": _decoder(2, 3, 5, 1)},
     differentiable=True,
     mistakes=[
         Mistake(_chained, "You fed each transformer the one before. They all read d_out itself."),
@@ -188,9 +188,9 @@ LOSS = FunctionExercise(
         "`(S * (rebuilt - f) / sigma).square()`; `sum(dim=1)`; `mean()`.",
     ],
     explanation="`sigma` broadcasts down the rows. A row with nothing hidden adds 0.",
-    example=_attempt(2, 3, torch.tensor([[1.0, 0, 1], [0, 0, 1]])),
-    inputs=[_attempt(3, 5), _attempt(6, 4)],
-    edge_cases={"when nothing is hidden": _attempt(2, 3, torch.zeros(2, 3))},
+    example=lambda: _attempt(2, 3, torch.tensor([[1.0, 0, 1], [0, 0, 1]])),
+    inputs=lambda: [_attempt(3, 5), _attempt(6, 4)],
+    edge_cases=lambda: {"when nothing is hidden": _attempt(2, 3, torch.zeros(2, 3))},
     differentiable=True,
     mistakes=[
         Mistake(

@@ -1,8 +1,6 @@
 """The pieces of the modern recipe, and of its speed."""
 
-import torch
-from torch import Tensor
-
+from ..deferred import Tensor, torch
 from ..exercise import Mistake
 from ..function_exercise import FunctionExercise
 from ..value_exercise import ValueExercise
@@ -53,7 +51,11 @@ def _curve(n_rows: int, n_bins: int, width: int) -> dict[str, Tensor]:
     return {"x": x, "edges": edges, "rises": random_tensor(n_bins, width)}
 
 
-EDGES, RISES = torch.tensor([20.0, 30, 40, 60]), torch.tensor([[2.0, 0], [1, 1], [-4, 2]])
+def _ages(*ages: float) -> dict[str, Tensor]:
+    edges, rises = torch.tensor([20.0, 30, 40, 60]), torch.tensor([[2.0, 0], [1, 1], [-4, 2]])
+    return {"x": torch.tensor(ages), "edges": edges, "rises": rises}
+
+
 EMBEDDING = FunctionExercise(
     name="piecewise-linear",
     title="Write the piecewise-linear embedding",
@@ -68,11 +70,11 @@ EMBEDDING = FunctionExercise(
         "`((x[:, None] - left) / (right - left)).clamp(0, 1) @ rises`.",
     ],
     explanation="It is chapter 1's one-hot product, with fills in place of the one-hot vector.",
-    example={"x": torch.tensor([25.0, 45.0]), "edges": EDGES, "rises": RISES},
-    inputs=[_curve(5, 4, 3), _curve(7, 2, 1)],
-    edge_cases={
-        "beyond the edges": {"x": torch.tensor([5.0, 90.0]), "edges": EDGES, "rises": RISES},
-        "on the edges": {"x": EDGES.clone(), "edges": EDGES, "rises": RISES},
+    example=lambda: _ages(25.0, 45.0),
+    inputs=lambda: [_curve(5, 4, 3), _curve(7, 2, 1)],
+    edge_cases=lambda: {
+        "beyond the edges": _ages(5.0, 90.0),
+        "on the edges": _ages(20.0, 30.0, 40.0, 60.0),
     },
     mistakes=[
         Mistake(
@@ -158,7 +160,7 @@ FOLD = FunctionExercise(
         "`W * gain` scales each column. The biases are what is left when `X` is 0.",
     ],
     explanation="In training this is impossible, since the mean and variance depend on the batch.",
-    example={
+    example=lambda: {
         "W": torch.tensor([[1.0, 2], [0, -1], [3, 1]]),
         "mean": torch.tensor([1.0, -2]),
         "variance": torch.tensor([4.0, 0.25]),
@@ -166,8 +168,8 @@ FOLD = FunctionExercise(
         "shift": torch.tensor([0.5, 1]),
         "eps": 0.0,
     },
-    inputs=[_layer(2, 5), _layer(4, 4)],
-    edge_cases={"when an output never varies": _layer(2, 3, least_variance=0)},
+    inputs=lambda: [_layer(2, 5), _layer(4, 4)],
+    edge_cases=lambda: {"when an output never varies": _layer(2, 3, least_variance=0)},
     mistakes=[
         Mistake(
             lambda W, mean, v, scale, shift, eps: (W * _gain(v, scale, eps), shift - mean),

@@ -1,10 +1,8 @@
-"""Seeded inputs for exercises, which leave the reader's random state alone."""
+"""Seeded inputs, which leave the reader's random state alone, and a plain sparsemax."""
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from ...functional import sparsemax
+from ..deferred import Tensor, torch
 
 
 def random_array(*shape: int, seed: int = 0, scale: float = 1.0) -> np.ndarray:
@@ -29,3 +27,20 @@ def random_one_hot(n_rows: int, n_classes: int) -> np.ndarray:
 def random_masks(*shape: int, seed: int = 0) -> Tensor:
     """Masks along the last dimension, with some exact zeros."""
     return sparsemax(random_tensor(*shape, seed=seed, scale=0.6))
+
+
+def sparsemax(scores: Tensor, dim: int = -1) -> Tensor:
+    """The package's sparsemax in a few plain calls, which a browser can run too."""
+    z = scores.transpose(dim, -1)
+    z = z - z.amax(-1, keepdim=True).detach()
+    totals = z.sort(dim=-1, descending=True).values.cumsum(-1)
+    tau = ((totals - 1) / torch.arange(1, z.shape[-1] + 1)).amax(-1, keepdim=True)
+    return (z - tau).relu().transpose(dim, -1)
+
+
+def sparsemax_of_array(scores: np.ndarray) -> np.ndarray:
+    """The same along an array's last axis, to judge a value without PyTorch."""
+    z = scores - scores.max(-1, keepdims=True)
+    totals = np.flip(np.sort(z), -1).cumsum(-1)
+    tau = ((totals - 1) / np.arange(1, z.shape[-1] + 1)).max(-1, keepdims=True)
+    return (z - tau).clip(min=0)

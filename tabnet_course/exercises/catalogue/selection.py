@@ -1,9 +1,8 @@
 """Hidden layers, masks that choose features, and embeddings."""
 
 import numpy as np
-import torch
-from torch import Tensor
 
+from ..deferred import Tensor, torch
 from ..exercise import Mistake
 from ..function_exercise import FunctionExercise
 from ..value_exercise import ValueExercise
@@ -33,9 +32,9 @@ MLP = FunctionExercise(
         "`.clamp(min=0)` is ReLU. Apply it after adding `b1`, and not to the final scores.",
     ],
     explanation="The second layer is softmax regression, on features that the first layer made.",
-    example=_two_layers(2, 3, 4, 2),
-    inputs=[_two_layers(5, 2, 3, 4), _two_layers(4, 3, 5, 2)],
-    edge_cases={"with one row": _two_layers(1, 2, 4, 3)},
+    example=lambda: _two_layers(2, 3, 4, 2),
+    inputs=lambda: [_two_layers(5, 2, 3, 4), _two_layers(4, 3, 5, 2)],
+    edge_cases=lambda: {"with one row": _two_layers(1, 2, 4, 3)},
     mistakes=[
         Mistake(
             lambda X, W1, b1, W2, b2: (X @ W1 + b1) @ W2 + b2,
@@ -125,14 +124,14 @@ QUESTION = FunctionExercise(
         "`t = (mask * X).sum(dim=1) - threshold`, and tensors have a `.relu()` method.",
     ],
     explanation="The first ReLU starts the climb, and the second cancels it once it reaches 1.",
-    example={
+    example=lambda: {
         "X": torch.tensor([[0.1, 9.0], [0.5, 9.0], [0.6, 9.0], [2.0, 9.0]]),
         "mask": torch.tensor([1.0, 0.0]),
         "threshold": 0.5,
         "k": 2.0,
     },
-    inputs=[_question(6, [0.0, 0.0, 1.0], 0.7), _question(5, [0.7, 0.3], 1.5)],
-    edge_cases={"when the question is sharp": _question(5, [0.0, 1.0], 50)},
+    inputs=lambda: [_question(6, [0.0, 0.0, 1.0], 0.7), _question(5, [0.7, 0.3], 1.5)],
+    edge_cases=lambda: {"when the question is sharp": _question(5, [0.0, 1.0], 50)},
     mistakes=[
         Mistake(
             lambda X, mask, threshold, k: (k * (X @ mask - threshold) + 0.5).relu(),
@@ -214,9 +213,9 @@ ROW_MASK = FunctionExercise(
         "`torch.where(condition, a, b)` broadcasts. Give it a condition of shape `(n, 1)`.",
     ],
     explanation="`X[:, 10:]` keeps the column as `(n, 1)`, so each row picks a whole rule.",
-    example=_with_switch(-1.0, 2.0),
-    inputs=[_with_switch(0.5, -0.1, -2.0), _with_switch(1.0, 1.5, -0.3, 0.2)],
-    edge_cases={"when all rows follow one rule": _with_switch(-1.0, -2.0)},
+    example=lambda: _with_switch(-1.0, 2.0),
+    inputs=lambda: [_with_switch(0.5, -0.1, -2.0), _with_switch(1.0, 1.5, -0.3, 0.2)],
+    edge_cases=lambda: {"when all rows follow one rule": _with_switch(-1.0, -2.0)},
     by_row=True,
     mistakes=[
         Mistake(
@@ -273,9 +272,9 @@ EMBEDDING = FunctionExercise(
         "The bug put every category on one line, in the order of its code. A look-up lets each "
         "sit where it likes."
     ),
-    example=_mixed_rows([2, 0, 1], 1, 2),
-    inputs=[_mixed_rows([3, 3, 0, 1], 2, 3), _mixed_rows([0, 2], 3, 1)],
-    edge_cases={"with one row": _mixed_rows([2], 2, 2)},
+    example=lambda: _mixed_rows([2, 0, 1], 1, 2),
+    inputs=lambda: [_mixed_rows([3, 3, 0, 1], 2, 3), _mixed_rows([0, 2], 3, 1)],
+    edge_cases=lambda: {"with one row": _mixed_rows([2], 2, 2)},
     mistakes=[
         Mistake(
             lambda numbers, codes, E: torch.column_stack([numbers, codes]),

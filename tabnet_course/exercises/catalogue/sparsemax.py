@@ -3,14 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from ...functional import sparsemax
+from ..deferred import Tensor, torch
 from ..exercise import Mistake
 from ..function_exercise import FunctionExercise, Property
 from ..value_exercise import ValueExercise
-from .samples import random_tensor
+from .samples import random_tensor, sparsemax, sparsemax_of_array
 
 BY_HAND = ValueExercise(
     name="sparsemax-by-hand",
@@ -113,13 +111,13 @@ SPARSEMAX = FunctionExercise(
         "original scores, so nothing has to be unsorted. `size` counts from 1 and `gather` from 0. "
         "`keepdim=True` leaves one threshold for each row, in a shape that broadcasts along it."
     ),
-    example={"scores": torch.tensor([[0.1, 1.0, -0.5, 0.8]])},
-    inputs=[
+    example=lambda: {"scores": torch.tensor([[0.1, 1.0, -0.5, 0.8]])},
+    inputs=lambda: [
         {"scores": random_tensor(3, 5)},
         {"scores": random_tensor(7, 4, scale=0.5)},
         {"scores": random_tensor(2, 6, scale=3)},
     ],
-    edge_cases={
+    edge_cases=lambda: {
         "when scores tie": {"scores": torch.tensor([[2.0, 2.0, 2.0], [1.0, 0.0, 1.0]])},
         "when all scores are negative": {"scores": torch.tensor([[-3.0, -3.5, -9.0]])},
         "when there is a single feature": {"scores": torch.tensor([[4.0], [-2.0]])},
@@ -234,12 +232,14 @@ BACKWARD = FunctionExercise(
         "divides by all the features. And a score under the water line cannot change the output, "
         "so its gradient is 0, whatever came from upstream."
     ),
-    example={
+    example=lambda: {
         "p": torch.tensor([[0.0, 0.6, 0.0, 0.4]]),
         "upstream": torch.tensor([[0.0, 3.0, -4.0, 1.0]]),
     },
-    inputs=[_backward_arguments(random_tensor(*shape, scale=0.5)) for shape in [(3, 5), (6, 4)]],
-    edge_cases={
+    inputs=lambda: [
+        _backward_arguments(random_tensor(*shape, scale=0.5)) for shape in [(3, 5), (6, 4)]
+    ],
+    edge_cases=lambda: {
         "when one feature has all the weight": _backward_arguments(torch.tensor([[5.0, 0, 1]])),
         "when every feature is in the support": _backward_arguments(torch.tensor([[0.1, 0, 0.2]])),
     },
@@ -290,7 +290,7 @@ BACKWARD = FunctionExercise(
 
 
 def _judge_frozen_scores(scores: np.ndarray) -> str | None:
-    p = sparsemax(torch.tensor(scores)).round(decimals=9)  # 1.4 - 0.4 falls just short of 1
+    p = sparsemax_of_array(scores).round(9)  # 1.4 - 0.4 falls just short of 1
     weights = ", ".join(f"{weight:.3g}" for weight in p.tolist())
     if p[0] > 0:
         return f"the mask is ({weights}), so the first feature is not shut out."
@@ -363,9 +363,9 @@ NEWTON = FunctionExercise(
         "the count uses `>`. At the true threshold the excess is 0 and the step does nothing, so "
         "rows that finish early can safely wait for the rest of the batch."
     ),
-    example={"scores": torch.tensor([[0.1, 1.0, -0.5, 0.8]]), "tau": torch.tensor([[0.2]])},
-    inputs=[_first_guess(random_tensor(*shape, scale=0.6)) for shape in [(3, 5), (6, 4)]],
-    edge_cases={
+    example=lambda: {"scores": torch.tensor([[0.1, 1.0, -0.5, 0.8]]), "tau": torch.tensor([[0.2]])},
+    inputs=lambda: [_first_guess(random_tensor(*shape, scale=0.6)) for shape in [(3, 5), (6, 4)]],
+    edge_cases=lambda: {
         "when the line is already right": {
             "scores": torch.tensor([[1.0, 0.5, -1.0]]),
             "tau": torch.tensor([[0.25]]),

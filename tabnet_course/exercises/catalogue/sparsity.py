@@ -1,9 +1,8 @@
 """The entropy of a mask, as a loss."""
 
 import numpy as np
-import torch
-from torch import Tensor
 
+from ..deferred import Tensor, torch
 from ..exercise import Mistake
 from ..function_exercise import FunctionExercise, Property
 from ..value_exercise import ValueExercise
@@ -89,9 +88,9 @@ LOSS = FunctionExercise(
         "`torch.log(masks + eps)`; `.sum(dim=-1)`; `.mean()`. Keep it a tensor, with no `.item()`.",
     ],
     explanation="With means over steps and rows, one λ suits any batch size and number of steps.",
-    example={"masks": torch.tensor([[[0.6, 0.4, 0.0], [0.2, 0.3, 0.5]]] * 2)},
-    inputs=[{"masks": random_masks(3, 2, 5)}, {"masks": random_masks(2, 5, 4)}],
-    edge_cases={"when no weight is zero": {"masks": torch.full((2, 3, 4), 0.25)}},
+    example=lambda: {"masks": torch.tensor([[[0.6, 0.4, 0.0], [0.2, 0.3, 0.5]]] * 2)},
+    inputs=lambda: [{"masks": random_masks(3, 2, 5)}, {"masks": random_masks(2, 5, 4)}],
+    edge_cases=lambda: {"when no weight is zero": {"masks": torch.full((2, 3, 4), 0.25)}},
     properties=[
         Property(lambda loss: not np.isnan(loss), "the result is NaN"),
         Property(lambda loss: loss >= 0, "the result is negative"),

@@ -2,9 +2,7 @@
 
 from functools import reduce
 
-import torch
-from torch import Tensor
-
+from ..deferred import Tensor, torch
 from ..exercise import Mistake
 from ..function_exercise import FunctionExercise
 from ..value_exercise import ValueExercise
@@ -70,9 +68,12 @@ GHOST = FunctionExercise(
         "`reshape` fills its last dimensions first, so consecutive rows land in the same ghost. "
         "Nothing is copied, and there is no loop."
     ),
-    example={"x": torch.tensor([[1.0], [2], [6], [10], [30], [20]]), "n_ghosts": 2},
-    inputs=[{"x": random_tensor(12, 2), "n_ghosts": 3}, {"x": random_tensor(10, 3), "n_ghosts": 2}],
-    edge_cases={
+    example=lambda: {"x": torch.tensor([[1.0], [2], [6], [10], [30], [20]]), "n_ghosts": 2},
+    inputs=lambda: [
+        {"x": random_tensor(12, 2), "n_ghosts": 3},
+        {"x": random_tensor(10, 3), "n_ghosts": 2},
+    ],
+    edge_cases=lambda: {
         "when a feature is constant": {"x": torch.ones(6, 1), "n_ghosts": 2},
         "when a feature hardly varies": {"x": random_tensor(6, 1) / 500, "n_ghosts": 2},
     },
@@ -159,9 +160,9 @@ SKIPS = FunctionExercise(
         "Start with `x = blocks[0](x)`, and loop over `blocks[1:]`. The factor is `0.5**0.5`.",
     ],
     explanation="The skip on the first block raises an error only if the two widths differ.",
-    example=_stack(2, 3, 3, 3),
-    inputs=[_stack(3, 2, 4, 4), _stack(2, 5, 3, 2)],
-    edge_cases={"with a single block": _stack(2, 3, 3, 1)},
+    example=lambda: _stack(2, 3, 3, 3),
+    inputs=lambda: [_stack(3, 2, 4, 4), _stack(2, 5, 3, 2)],
+    edge_cases=lambda: {"with a single block": _stack(2, 3, 3, 1)},
     mistakes=[
         Mistake(
             lambda x, blocks: _skipping(blocks[0](x), blocks[1:], 0.5),
@@ -227,9 +228,9 @@ SHARING = FunctionExercise(
         "no test of the first output can tell, and then they drift apart at the "
         "first update. Counting the model's parameters is the quickest way to catch this."
     ),
-    example=_steps(3, 3, 2),
-    inputs=[_steps(2, 4, 3), _steps(4, 2, 5)],
-    edge_cases={"with one step": _steps(1, 3, 2)},
+    example=lambda: _steps(3, 3, 2),
+    inputs=lambda: [_steps(2, 4, 3), _steps(4, 2, 5)],
+    edge_cases=lambda: {"with one step": _steps(1, 3, 2)},
     differentiable=True,
     mistakes=[
         Mistake(
