@@ -242,6 +242,7 @@ def test_a_stray_cell_is_named_and_nothing_is_lost(cells):
 
 def test_missing_and_text_override_the_guesses():
     assert column("1", "-999", missing=["-999"]).isna().tolist() == [False, True]
+    assert column("1", "NA", "TBD", also_missing="TBD").isna().tolist() == [False, True, True]
     assert column("1", "NA", text="x").tolist() == ["1", "NA"]
 
 

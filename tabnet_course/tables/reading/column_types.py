@@ -37,6 +37,7 @@ class Conventions:
     decimal: str | None
     dayfirst: bool | None
     missing: list[Hashable] | None
+    also_missing: list[Hashable]
     text: list[Hashable]
     point_is_usual: bool
     stored_as_numbers: set[int]
@@ -106,6 +107,8 @@ def _ends_with_sums(table: pd.DataFrame) -> bool:
 
 
 def _filled(texts: pd.Series, usual: set[str], conventions: Conventions) -> pd.Series:
+    if conventions.also_missing:
+        texts = texts[~texts.isin([str(each) for each in conventions.also_missing])]
     if conventions.missing is not None:
         return texts[~texts.isin(["", *map(str, conventions.missing)])]
     return texts[~texts.str.lower().isin(["", *usual])]
@@ -190,8 +193,8 @@ def _warn_kept_as_text(reading: Reading, position: int) -> None:
     kind, setting = ("number", "decimal") if reading.numbers else ("date", "dayfirst")
     warnings.warn(
         f"{reading.cite(position)}, which is not a {kind} like the rest, so the column is kept as "
-        f"text. Correct the cell, list it in missing=, or check {setting}=. If the column is "
-        "text, name it in text=.",
+        f"text. Correct the cell, list it in also_missing=, or check {setting}=. If the column "
+        "is text, name it in text=.",
         stacklevel=5,
     )
 

@@ -25,6 +25,7 @@ def read_table(
     header_row: int | Literal["auto"] | None = "auto",
     sheet: str | None = None,
     missing: Iterable[str] | None = None,
+    also_missing: Iterable[str] = (),
     text: Iterable[Hashable] = (),
 ) -> pd.DataFrame:
     """Read a CSV, TSV, xlsx or Parquet file into a DataFrame of numbers, dates, booleans and text.
@@ -43,6 +44,7 @@ def read_table(
         sheet: The name of the sheet, in a workbook that has several.
         missing: The spellings of a missing value, in place of the usual ones. An empty cell is
             always missing.
+        also_missing: More spellings of a missing value, beside the usual ones.
         text: Columns to keep as text, whatever they look like.
 
     >>> read_table("Prices, March\\n\\nitem;price\\ntea;1.234,50\\njam;n/a\\n".encode("utf-16"))
@@ -67,6 +69,7 @@ def read_table(
         decimal=decimal,
         dayfirst=dayfirst,
         missing=None if missing is None else _as_list(missing),
+        also_missing=_as_list(also_missing),
         text=_as_list(text),
         point_is_usual=file.point_is_usual,
         stored_as_numbers=file.stored_as_numbers,
