@@ -1,0 +1,1 @@
+"""What only the site needs: the editor, Python in a worker, and a stand-in for PyTorch."""

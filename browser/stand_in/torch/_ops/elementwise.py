@@ -1,0 +1,360 @@
+"""Operations on each element, as tables of a formula and its rules.
+
+A rule takes the result's gradient ``g`` and whichever of ``a``, ``b`` and ``out`` it names. Those
+are the tensors that must not change before the backward pass.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .._core import dtypes
+from .._core.calls import FUNCTIONS, Number, call
+from .._core.checks import broadcast_shapes, require, require_fits
+from .._core.graph import GradMode, Saved
+from .._core.tensor import Tensor, record, wrap
+
+_erf = np.vectorize(math.erf, otypes=[float])
+
+
+def _share(a: Any, b: Any) -> Any:
+    """How much of a maximum's gradient goes to ``a``. A tie splits it."""
+    return np.where(a == b, 0.5, ~(a < b))
+
+
+def _power(a: Any, b: Any) -> Any:
+    return (
+        a**b if a.dtype.kind == "f" else np.where(b < 0, (abs(a) == 1) * a ** abs(b), a ** abs(b))
+    )
+
+
+# These turn whole numbers into floats. Each row has the names, the formula, and the rules.
+TO_FLOATS: dict[str, tuple[Callable[..., Any], ...]] = {
+    "exp": (np.exp, lambda g, out: g * out),
+    "exp2": (np.exp2, lambda g, out: g * out * math.log(2)),
+    "expm1": (np.expm1, lambda g, out: g * (out + 1)),
+    "log": (np.log, lambda g, a: g / a),
+    "log2": (np.log2, lambda g, a: g / (a * math.log(2))),
+    "log10": (np.log10, lambda g, a: g / (a * math.log(10))),
+    "log1p": (np.log1p, lambda g, a: g / (a + 1)),
+    "sqrt": (np.sqrt, lambda g, out: g / (2 * out)),
+    "rsqrt": (lambda a: 1 / np.sqrt(a), lambda g, out: -0.5 * g * out**3),
+    "reciprocal": (np.reciprocal, lambda g, out: -g * out**2),
+    "sin": (np.sin, lambda g, a: g * np.cos(a)),
+    "cos": (np.cos, lambda g, a: -g * np.sin(a)),
+    "tan": (np.tan, lambda g, out: g * (1 + out**2)),
+    "atan arctan": (np.arctan, lambda g, a: g / (1 + a**2)),
+    "sinh": (np.sinh, lambda g, a: g * np.cosh(a)),
+    "cosh": (np.cosh, lambda g, a: g * np.sinh(a)),
+    "tanh": (np.tanh, lambda g, out: g * (1 - out**2)),
+    "sigmoid": (lambda a: 1 / (1 + np.exp(-a)), lambda g, out: g * (1 - out) * out),
+    "erf": (lambda a: _erf(a).astype(a.dtype), lambda g, a: g * np.exp(-a * a) * 2 / math.pi**0.5),
+    "true_divide": (np.divide, lambda g, b: g / b, lambda g, a, b: -g * (a / b / b)),
+    "xlogy": (
+        lambda a, b: np.where((a == 0) & ~np.isnan(b), 0, a * np.log(b)),
+        lambda g, a, b: np.where((a == 0) & (b <= 0), 0, g * np.log(b)),
+        lambda g, a, b: g * a / b,
+    ),
+    "logaddexp": (
+        np.logaddexp,
+        lambda g, a, b: g / (1 + np.exp(b - a)),
+        lambda g, a, b: g / (1 + np.exp(a - b)),
+    ),
+}
+KEEPING_TYPE: dict[str, tuple[Callable[..., Any], ...]] = {
+    "neg negative": (np.negative, lambda g: -g),
+    "abs absolute": (np.abs, lambda g, a: g * np.sign(a)),
+    "square": (np.square, lambda g, a: g * 2 * a),
+    "relu": (lambda a: np.maximum(a, 0), lambda g, out: np.where(out <= 0, 0, g)),
+    "sign sgn": (lambda a: ((a > 0) * 1 - (a < 0)).astype(a.dtype), np.zeros_like),
+    "floor": (np.floor, np.zeros_like),
+    "ceil": (np.ceil, np.zeros_like),
+    "trunc": (np.trunc, np.zeros_like),
+    "mul multiply": (np.multiply, lambda g, b: g * b, lambda g, a: g * a),
+    "remainder": (np.mod, lambda g: g, lambda g, a, b: -g * (a // b)),
+    "floor_divide": (np.floor_divide, np.zeros_like, np.zeros_like),
+    "maximum": (np.maximum, lambda g, a, b: g * _share(a, b), lambda g, a, b: g * _share(b, a)),
+    "minimum": (np.minimum, lambda g, a, b: g * _share(b, a), lambda g, a, b: g * _share(a, b)),
+}
+WITHOUT_GRADIENT: dict[str, np.ufunc] = {
+    "eq": np.equal,
+    "ne not_equal": np.not_equal,
+    "lt less": np.less,
+    "le less_equal": np.less_equal,
+    "gt greater": np.greater,
+    "ge greater_equal": np.greater_equal,
+    **{name: getattr(np, name) for name in ("isnan", "isinf", "isfinite", "bitwise_not")},
+    **{f"logical_{name}": getattr(np, f"logical_{name}") for name in ("and", "or", "xor", "not")},
+    **{f"bitwise_{name}": getattr(np, f"bitwise_{name}") for name in ("and", "or", "xor")},
+}
+NO_NUMBERS = ("maximum", "minimum", "logaddexp", "logical_and", "logical_or", "logical_xor")
+NODE_NAMES = {"true_divide": "Div", "square": "Pow"}
+NOT_FOR_BOOLS = {
+    "Neg": "Negation, the `-` operator, on a bool tensor is not supported. If you are trying to "
+    "invert a mask, use the `~` or `logical_not()` operator instead.",
+    "Relu": "Boolean inputs not supported for relu",
+}
+
+
+def each(name: str, row: tuple, *operands: Any, to_floats: bool = False) -> Tensor:
+    """Apply a row of a table to operands, after giving them one type."""
+    formula, *rules = row
+    dtype = dtypes.result_type(*operands)
+    if to_floats and not dtype.is_floating_point:
+        dtype = dtypes.float32
+    if dtype is dtypes.boolean and name in NOT_FOR_BOOLS:
+        raise RuntimeError(NOT_FOR_BOOLS[name])
+    arrays = [np.asarray(getattr(x, "_array", x)).astype(dtype.numpy, copy=False) for x in operands]
+    try:
+        result = formula(*arrays)
+    except ValueError:
+        broadcast_shapes(*[array.shape for array in arrays])
+        raise
+    except TypeError:
+        kernel = f"{name.lower()}_cpu"
+        raise NotImplementedError(f"\"{kernel}\" not implemented for '{dtype.title}'") from None
+    if not GradMode.is_on:
+        return wrap(result)
+    inputs, reads = [], []
+    for operand, rule in zip(operands, rules, strict=False):
+        if isinstance(operand, Tensor) and operand._node:
+            values = dict(zip("ab", arrays, strict=False), out=result)
+            tensors = dict(zip("ab", operands, strict=False), out="out")
+            named = rule.__code__.co_varnames[1:] if hasattr(rule, "__code__") else ()
+            inputs.append((operand, partial(rule, **{key: values[key] for key in named})))
+            reads += [tensors[key] for key in named]
+    return record(name, result, *inputs, reads=tuple(reads))
+
+
+def _register(names: str, row: tuple, n_operands: int, to_floats: bool = False) -> None:
+    name, *aliases = names.split()
+    node = NODE_NAMES.get(name, name.capitalize())
+
+    def unary(input: Tensor) -> Tensor:
+        return each(node, row, input, to_floats=to_floats)
+
+    def binary(input: Tensor | Number, other: Tensor | Number) -> Tensor:
+        return each(node, row, input, other, to_floats=to_floats)
+
+    operation = unary if n_operands == 1 else binary
+    operation.__name__ = name
+    if name in NO_NUMBERS:
+        operation.__annotations__ = {"input": "Tensor", "other": "Tensor"}
+    call(*aliases, in_place=not name.startswith(("is", "maximum", "minimum")))(operation)
+
+
+for _names, _row in (TO_FLOATS | KEEPING_TYPE).items():
+    _register(_names, _row, len(_row) - 1, to_floats=_names in TO_FLOATS)
+for _names, _formula in WITHOUT_GRADIENT.items():
+    _register(_names, (_formula,), _formula.nin)
+
+
+@call(in_place=True)
+def add(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1) -> Tensor:
+    other = other if alpha == 1 else other * alpha
+    return each("Add", (np.add, lambda g: g, lambda g: g), input, other)
+
+
+@call("subtract", in_place=True)
+def sub(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1) -> Tensor:
+    bools = [dtypes.result_type(x) is dtypes.boolean for x in (input, other)]
+    if all(bools):
+        raise RuntimeError(
+            "Subtraction, the `-` operator, with two bool tensors is not supported. "
+            "Use the `^` or `logical_xor()` operator instead."
+        )
+    if any(bools):
+        raise RuntimeError(
+            "Subtraction, the `-` operator, with a bool tensor is not supported. If you are "
+            "trying to invert a mask, use the `~` or `logical_not()` operator instead."
+        )
+    other = other if alpha == 1 else other * alpha
+    name = "Sub" if isinstance(input, Tensor) else "RsubBackward1"
+    return each(name, (np.subtract, lambda g: g, lambda g: -g), input, other)
+
+
+@call("divide", in_place=True)
+def div(
+    input: Tensor | Number, other: Tensor | Number, *, rounding_mode: str | None = None
+) -> Tensor:
+    if rounding_mode == "floor":
+        return FUNCTIONS["floor_divide"](input, other)
+    quotient = FUNCTIONS["true_divide"](input, other)
+    return quotient.trunc().to(dtypes.result_type(input, other)) if rounding_mode else quotient
+
+
+@call(in_place=True)
+def pow(input: Tensor | Number, exponent: Tensor | Number) -> Tensor:
+    if isinstance(exponent, int) and not dtypes.result_type(input).is_floating_point:
+        require(exponent >= 0, "Integers to negative integer powers are not allowed.")
+    row = (
+        _power,
+        lambda g, a, b: np.where(b == 0, 0, g * (b * a ** (b - 1))),
+        lambda g, a, b, out: g * np.where((a == 0) & (b >= 0), 0, out * np.log(a)),
+    )
+    return each("Pow", row, input, exponent)
+
+
+@call(in_place=True)
+def clamp_min(input: Tensor, min: Tensor | Number) -> Tensor:
+    row = np.maximum, lambda g, a, b: np.where(a >= b, g, 0), lambda g, a, b: np.where(a < b, g, 0)
+    return each("ClampMin", row, input, min)
+
+
+@call(in_place=True)
+def clamp_max(input: Tensor, max: Tensor | Number) -> Tensor:
+    row = np.minimum, lambda g, a, b: np.where(a <= b, g, 0), lambda g, a, b: np.where(a > b, g, 0)
+    return each("ClampMax", row, input, max)
+
+
+@call("clip", in_place=True)
+def clamp(
+    input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None
+) -> Tensor:
+    message = "torch.clamp: At least one of 'min' or 'max' must not be None"
+    require(min is not None or max is not None, message)
+    limits = [limit for limit in (min, max) if limit is not None]
+    if len({isinstance(limit, Tensor) and limit.ndim > 0 for limit in limits}) > 1:
+        message = "clamp() received an invalid combination of arguments"
+        require(all(isinstance(limit, Tensor) for limit in limits), message, TypeError)
+    result = input if min is None else clamp_min(input, min)
+    return named("ClampBackward1", result if max is None else clamp_max(result, max))
+
+
+@call(in_place=True)
+def round(input: Tensor, *, decimals: int = 0) -> Tensor:
+    return each("Round", (lambda a: a.round(decimals), np.zeros_like), input)
+
+
+@call(in_place=True)
+def nan_to_num(
+    input: Tensor,
+    nan: Number | None = None,
+    posinf: Number | None = None,
+    neginf: Number | None = None,
+) -> Tensor:
+    formula = partial(np.nan_to_num, nan=nan or 0, posinf=posinf, neginf=neginf)
+    return each("NanToNum", (formula, lambda g, a: g * np.isfinite(a)), input)
+
+
+@call(method=False)
+def where(
+    condition: Tensor, input: Tensor | Number | None = None, other: Tensor | Number | None = None
+) -> Any:
+    if input is None and other is None:
+        return condition.nonzero(as_tuple=True)
+    message = "where() received an invalid combination of arguments"
+    require(input is not None and other is not None, message, TypeError)
+    require(
+        condition.dtype.name in ("bool", "uint8"),
+        "where expected condition to be a boolean tensor, but got a tensor with dtype "
+        + condition.dtype.title,
+    )
+    broadcast_shapes(*(getattr(x, "shape", ()) for x in (condition, input, other)))
+    chosen = condition._array
+    row = (
+        partial(np.where, chosen),
+        lambda g: np.where(chosen, g, 0),
+        lambda g: np.where(chosen, 0, g),
+    )
+    return reading(each("Where", row, input, other), condition)
+
+
+def _where_method(input: Tensor, condition: Tensor, other: Tensor | Number) -> Tensor:
+    return where(condition, input, other)
+
+
+_where_method.__name__ = "where"
+call(function=False)(_where_method)
+
+
+@call(in_place=True)
+def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
+    require(
+        mask.dtype is dtypes.boolean,
+        f"masked_fill_ only supports boolean masks, but got mask with dtype {mask.dtype.in_cpp}",
+    )
+    if isinstance(value, Tensor):
+        require(
+            not value.ndim,
+            "masked_fill_ only supports a 0-dimensional value tensor, but got tensor with "
+            f"{value.ndim} dimension(s).",
+        )
+    return named("MaskedFillBackward0", where(mask, filling(value, input), input))
+
+
+@call(in_place=True)
+def lerp(input: Tensor, end: Tensor, weight: Tensor | Number) -> Tensor:
+    return input + weight * (end - input)
+
+
+@call(in_place=True)
+def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:
+    return input + value * tensor1 * tensor2
+
+
+@call(in_place=True)
+def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:
+    return input + value * tensor1 / tensor2
+
+
+@call(in_place=True)
+def logit(input: Tensor, eps: Number | None = None) -> Tensor:
+    p = input if eps is None else clamp(input, eps, 1 - eps)
+    return (p / (1 - p)).log()
+
+
+@call()
+def isclose(
+    input: Tensor, other: Tensor, rtol: Number = 1e-5, atol: Number = 1e-8, equal_nan: bool = False
+) -> Tensor:
+    require(input.dtype is other.dtype, f"{input.dtype.title} did not match {other.dtype.title}")
+    formula = partial(np.isclose, rtol=rtol, atol=atol, equal_nan=equal_nan)
+    return each("Isclose", (formula,), input, other)
+
+
+@call()
+def allclose(
+    input: Tensor, other: Tensor, rtol: Number = 1e-5, atol: Number = 1e-8, equal_nan: bool = False
+) -> bool:
+    return bool(isclose(input, other, rtol, atol, equal_nan)._array.all())
+
+
+@call()
+def equal(input: Tensor, other: Tensor) -> bool:
+    return np.array_equal(input._array, other._array)
+
+
+def entr(input: Tensor) -> Tensor:
+    row = (
+        lambda a: np.where(a == 0, 0, np.where(a < 0, -np.inf, -a * np.log(a))),
+        lambda g, a: g * -(1 + np.log(a)),
+    )
+    return each("SpecialEntr", row, input, to_floats=True)
+
+
+def filling(value: Tensor | Number, x: Tensor) -> Tensor:
+    """A value to put into ``x``, in its type."""
+    if isinstance(value, Tensor):
+        return value.to(x.dtype)
+    require_fits(value, x)
+    return wrap(np.array(value).astype(x._array.dtype))
+
+
+def named(name: str, result: Tensor) -> Tensor:
+    """Give the last step of an operation made of several the name that PyTorch prints."""
+    if result.grad_fn:
+        result.grad_fn._name = name
+    return result
+
+
+def reading(result: Tensor, x: Tensor) -> Tensor:
+    """Note that the rules behind ``result`` read ``x`` too."""
+    if result._node and result._node.saved is not None:
+        result._node.saved.append(Saved(x, x._version))
+    return result
