@@ -9,7 +9,8 @@ from .chapters import chapter_paths
 
 API = re.compile(r"^:::\{api\} (\S+)\n:::$", re.MULTILINE)
 TAUGHT_IN = {
-    0: "TabNetClassifier Explanation load_adult check hint solution progress mask_viewer",
+    0: "TabNetClassifier Explanation load_adult check hint solution progress mask_viewer "
+    "keep_work_in load_work show_saved",
     1: "one_hot load_tiny_table",
     2: "softmax load_penguins",
     4: "log_softmax cross_entropy cross_entropy_gradient",
@@ -20,7 +21,7 @@ TAUGHT_IN = {
     9: "sparsemax entmax15",
     10: "update_prior AttentiveTransformer",
     11: "sparsity_loss",
-    12: "TabNet TabNetEncoder TabNetOutput TabNetRegressor",
+    12: "TabNet TabNetEncoder TabNetOutput TabNetRegressor working_answer",
     13: "aggregate_mask",
     14: "TabNetPretrainer TabNetDecoder TabNetAutoencoder reconstruction_loss",
     15: "load_results load_covertype load_mushroom load_poker make_poker",

@@ -23,6 +23,7 @@ from .notebooks import notebook_text
 PROJECT_FILES = ("pyproject.toml", "README.md", "LICENSE", ".gitignore")
 # A claim that misses is an error, and the claims' tolerances were set on a CPU.
 VARIABLES = {"TABNET_COURSE_STRICT": "1", "TABNET_COURSE_DEVICE": "cpu"}
+VARIABLES["TABNET_COURSE_WORK"] = "none"  # a reader's saved work stays out of it
 
 
 def pip(python: Path | str, *arguments: Path | str) -> str:

@@ -1,6 +1,7 @@
 """The book's Sphinx extension: exercises, the API reference, the cache, and notebook downloads."""
 
 import hashlib
+import os
 import re
 import shutil
 from pathlib import Path
@@ -22,6 +23,7 @@ NOTEBOOK_ONLY = re.compile(
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    os.environ["TABNET_COURSE_WORK"] = "none"  # the chapters must not see a reader's saved work
     app.add_config_value("course_repository", find_repository(ROOT), rebuild="html")
     app.connect("config-inited", key_cache_on_package)
     app.connect("source-read", prepare_source)

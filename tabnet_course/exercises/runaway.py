@@ -23,10 +23,13 @@ class EndlessLoop(BaseException):
     """Not an ``Exception``, so that the reader's own ``except Exception`` lets it through."""
 
 
+def is_library(module: str, filename: str) -> bool:
+    return module.partition(".")[0] in _LIBRARIES or "-packages" in filename
+
+
 def is_readers(frame: FrameType) -> bool:
-    """Whether a frame runs the reader's own code, and not a library's."""
-    package = str(frame.f_globals.get("__name__")).partition(".")[0]
-    return package not in _LIBRARIES and "-packages" not in frame.f_code.co_filename
+    """Whether a frame runs the reader's own code."""
+    return not is_library(str(frame.f_globals.get("__name__")), frame.f_code.co_filename)
 
 
 class Budget:

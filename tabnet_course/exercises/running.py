@@ -38,9 +38,8 @@ def attempt(action: Callable[[], Any], turns: int = MOST_TURNS) -> Outcome:
         with _unattended(output), Budget(turns):
             outcome.value = action()
     except BaseException as error:
-        # A call that the browser's PyTorch lacks is no mistake of the reader's, and nor is Ctrl-C.
-        if isinstance(error, KeyboardInterrupt) or getattr(error, "is_missing_call", 0) is True:
-            raise
+        if isinstance(error, KeyboardInterrupt) or is_missing_call(error):
+            raise  # neither is a mistake in the answer
         outcome.error = error
     outcome.printed = shortened(output.text.rstrip(), MOST_PRINTED, most_lines=20)
     return outcome
@@ -61,9 +60,14 @@ def run(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Outcome:
     return outcome
 
 
+def is_missing_call(error: BaseException) -> bool:
+    """Whether the error is the browser's way to say that its stand-in for PyTorch lacks a call."""
+    return getattr(error, "is_missing_call", False) is True
+
+
 def describe(error: BaseException) -> str:
     """The error's type and the start of its message, if it can give one."""
-    message = attempt(lambda: str(error)).value
+    message = attempt(lambda: str(error), turns=100).value
     return shortened(type(error).__name__ + (f": {message}" if message else ""), 500, most_lines=6)
 
 

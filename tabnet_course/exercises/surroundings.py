@@ -37,11 +37,17 @@ def ready_names(exercise: Exercise, wanted: Collection[str]) -> dict[str, Any]:
             ready[earlier.variable] = earlier.solution
         if earlier.name == "sparsemax":
             ready["sparsemax"] = sparsemax
-    for name, (module, member) in IMPORTS.items():
-        if name in wanted:
-            imported = import_module(module)
-            ready[name] = getattr(imported, member) if member else imported
+    ready |= imported(wanted)
     return {name: ready[name] for name in wanted if name in ready and name != exercise.variable}
+
+
+def imported(wanted: Collection[str]) -> dict[str, Any]:
+    """Those of the ``wanted`` names that a chapter's first cell imports."""
+    return {
+        name: getattr(import_module(module), member) if member else import_module(module)
+        for name, (module, member) in IMPORTS.items()
+        if name in wanted
+    }
 
 
 def _naive_softmax(scores: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.special
 import scipy.stats
 import torch
-from sklearn.metrics import confusion_matrix
+from sklearn.metrics import confusion_matrix as count_pairs
 from sklearn.preprocessing import StandardScaler
 
 from tabnet_course import functional
@@ -181,7 +181,7 @@ OTHER_ANSWERS = {
     "standardise": lambda X, X_train: StandardScaler().fit(X_train).transform(X),
     "overall-loss": lambda losses, sizes: np.repeat(losses, sizes).mean(),
     "torch-loop": descend_by_formula,
-    "confusion-matrix": lambda a, b, n: confusion_matrix(a, b, labels=range(n)),
+    "confusion-matrix": lambda a, b, n: count_pairs(a, b, labels=range(n)),
     "accuracy": lambda a, b: sum(x == y for x, y in zip(a, b, strict=True)) / len(a),
     "importance-by-hand": np.array([2.4, 1.0, 0.6]) / 4,
     "mean-importance": lambda table: np.ones(len(table)) @ table / len(table),

@@ -3,18 +3,12 @@ import sys
 import pytest
 import torch
 
-from tabnet_course.exercises import check, hint, progress, session, solution, working_answer
+from tabnet_course.exercises import check, hint, progress, solution, working_answer
 from tabnet_course.exercises.catalogue import EXERCISES
 from tabnet_course.exercises.exercise import Stage
 from tabnet_course.functional import sparsemax
 
 grade = EXERCISES["sparsemax"].grade
-
-
-@pytest.fixture(autouse=True)
-def fresh_session():
-    for memory in (session._stages, session._right_answers, session._hints_given):
-        memory.clear()
 
 
 def test_a_report_shows_the_numbers_and_names_the_misconception(capsys):
