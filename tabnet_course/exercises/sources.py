@@ -41,7 +41,8 @@ def run_and_grade(name: str, source: str) -> tuple[Any, Report]:
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return None, _unreadable(exercise, source, error)
 
-    namespace = {"__name__": "__main__", "__file__": code.co_filename}
+    namespace: dict[str, Any] = {"__name__": "__main__", "__file__": code.co_filename}
+    namespace |= dict.fromkeys(NOTEBOOK_CALLS, lambda *given: None)  # for calls that are indented
     namespace |= ready_names(exercise, names)
     outcome = attempt(lambda: exec(code, namespace), MOST_TURNS_AT_TOP_LEVEL)
     answer = namespace.get(exercise.variable)

@@ -91,16 +91,17 @@ WAYS_TO_WRITE_GLU = {
     "another name": [f"def attempt(x): {GLU}", "my_glu = attempt"],
     "indented": [f"if True:\n    def my_glu(x):\n        '''Its\nwords.'''\n        {GLU}"],
     "beside a magic": [f"%colors nocolor\ndef my_glu(x): {GLU}"],
-    "course's part": ["glu = working_answer('glu')", "def my_glu(x): return glu(x)"],
+    "course's part": [
+        "shares = working_answer('torch-softmax')",
+        "def my_glu(x):\n    a, b = x.chunk(2, 1)\n"
+        "    return a * shares(torch.stack([b, 0 * b]), 0)[0]",
+    ],
 }
 
 
 @pytest.mark.parametrize("way", WAYS_TO_WRITE_GLU)
-def test_the_saved_source_stands_alone(run_cells, work_path, way, capsys):
+def test_the_saved_source_stands_alone(run_cells, work_path, way):
     run_cells(*WAYS_TO_WRITE_GLU[way], "check('glu', my_glu)")
-    if way == "course's part":  # which is called my_glu too
-        assert "both called my_glu" in capsys.readouterr().out
-        return
     source = saved_source(work_path, "glu")
     assert "UNUSED" not in source
     exec(source, namespace := {})
@@ -123,6 +124,7 @@ def test_a_value_is_saved_as_a_literal(work_path):
     ("cell", "words"),
     [
         ("check('glu', nn.functional.glu)", "a library's function"),
+        ("f = working_answer('glu')\ndef my_glu(x): return f(x)\ncheck('glu', my_glu)", "both"),
         ("check('glu', eval('lambda x: nn.GLU()(x)'))", "not kept the code"),
         (
             "box = nn.ModuleList()\nbox.append(nn.GLU())\ncheck('glu', lambda x: box[0](x))",

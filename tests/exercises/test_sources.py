@@ -39,7 +39,7 @@ def test_an_empty_editor_is_not_attempted():
 
 
 def test_lines_pasted_from_a_notebook_are_harmless():
-    source = f'\ufeff{SOFTMAX}\n\ncheck("softmax", softmax)\nhint("softmax")\nprogress()'
+    source = f'\ufeff{SOFTMAX}\n\ncheck("softmax", softmax)\nhint("softmax")\nif True: progress()'
     assert repr(grade_source("softmax", source)).startswith("softmax: right")
 
 
