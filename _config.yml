@@ -19,6 +19,7 @@ sphinx:
   extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc, sphinx.ext.napoleon]
   local_extensions:
     tools.sphinx_course: .
+    browser.building.extension: .
   recursive_update: true
   config:
     include_patterns: ["book/**"]  # or Markdown inside .venv is built too

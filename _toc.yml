@@ -29,6 +29,7 @@ parts:
       - file: book/17-your-table
   - caption: Appendices
     chapters:
+      - file: book/your-work
       - file: book/notation
       - file: book/glossary
       - file: book/api

@@ -3,6 +3,7 @@
 import os
 import shutil
 import threading
+from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -40,31 +41,53 @@ def site():
         server.shutdown()
 
 
-@pytest.fixture
-def visit(browser, site):
-    """Open a page. A script error, a failed request or an outside request fails the test."""
+@contextmanager
+def visiting(browser, site):
+    """Open pages. A script error, a failed request or an outside request fails the test."""
     contexts, problems = [], []
 
     def refuse(route):
         problems.append(f"outside request: {route.request.url}")
         route.abort()
 
-    def visit(name=None, *, content=None, width=1280, **options):
+    def visit(name=None, *, content=None, width=1280, before="", expected=None, **options):
+        """``before`` is a script to run first, and ``expected`` is part of an error to allow."""
+
+        def note(problem):
+            if not (expected and expected in problem):
+                problems.append(problem)
+
         context = browser.new_context(viewport={"width": width, "height": 900}, **options)
         contexts.append(context)
         context.route(lambda url: not url.startswith(site), refuse)
+        context.add_init_script(before)
+        context.set_default_timeout(15_000)
+        context.on("weberror", lambda event: note(f"script error: {event.error}"))
+        context.on("console", lambda line: line.type == "error" and note(line.text))
         page = context.new_page()
-        page.set_default_timeout(15_000)
-        page.on("pageerror", lambda error: problems.append(f"script error: {error}"))
-        page.on("console", lambda line: line.type == "error" and problems.append(line.text))
         if name is None:
             page.set_content(content)
         else:
             page.goto(f"{site}book/{name}.html")
             page.evaluate("window.MathJax?.startup?.promise")
+            if options.get("java_script_enabled", True):
+                page.locator("html[data-course=ready]").wait_for(state="attached")
         return page
 
     yield visit
     for context in contexts:
         context.close()
     assert not problems
+
+
+@pytest.fixture
+def visit(browser, site):
+    with visiting(browser, site) as visit:
+        yield visit
+
+
+@pytest.fixture(scope="module")
+def long_visit(browser, site):
+    """For a page that a module's tests share, since Python takes seconds to start."""
+    with visiting(browser, site) as visit:
+        yield visit

@@ -126,8 +126,10 @@ function slider({ name, min, max, step, value, format = fixed, onInput }) {
 }
 
 /**
- * Register the figure. build(input, publish) returns its nodes, and passes what it has computed
- * to publish() whenever it draws. The browser tests hold those numbers to the package's.
+ * Register the figure. build(input, publish, onSite) returns its nodes, and passes what it has
+ * computed to publish() whenever it draws. The browser tests hold those numbers to the package's.
+ * onSite(use) calls use(site) once the course's site offers the figure its services, such as the
+ * reader's saved work. In a notebook that never happens.
  */
 function defineFigure(build, ownSheet = "") {
   if (customElements.get(TAG)) return;
@@ -136,7 +138,8 @@ function defineFigure(build, ownSheet = "") {
       // A parser connects the element before it has read the description inside.
       if (!this.textContent) return void setTimeout(() => this.isConnected && this.connectedCallback());
       if (this.shadowRoot) return;
-      const content = build(JSON.parse(this.dataset.input), (numbers) => (this.numbers = numbers));
+      const onSite = (use) => (this.site ? use(this.site) : this.addEventListener("site", () => use(this.site)));
+      const content = build(JSON.parse(this.dataset.input), (numbers) => (this.numbers = numbers), onSite);
       const frame = html("div", { class: "frame", role: "figure", "aria-label": this.textContent }, content);
       this.attachShadow({ mode: "open" }).append(html("style", {}, SHEET + ownSheet), frame);
       // The book and the notebook have uses of their own for the arrow keys.

@@ -1,0 +1,1 @@
+"""The steps of the book's build that put exercises on the page."""

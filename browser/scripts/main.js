@@ -1,0 +1,14 @@
+// Bring to life whatever this page has. Neither the editor nor Python is loaded until it is needed.
+import { setUpExercise } from "./exercise.js";
+import { connectFigures } from "./figures.js";
+import { offerToContinue, rememberPlace } from "./place.js";
+import { showProgressInSidebar } from "./progress.js";
+import { showYourWork } from "./your-work.js";
+
+document.querySelectorAll("[data-exercise]").forEach(setUpExercise);
+document.querySelectorAll("#continue-reading").forEach(offerToContinue);
+document.querySelectorAll("#your-work-list").forEach(showYourWork);
+connectFigures();
+showProgressInSidebar();
+rememberPlace();
+document.documentElement.dataset.course = "ready";

@@ -1,0 +1,1 @@
+"""The Python that runs only in the page's worker."""
