@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 import torch
 
-from tabnet_course.estimators.settings import RECIPES
+from tabnet_course.estimators.recipes import RECIPES
 
 from .accuracy import fit_tabnet, predictions_of, share_of_zeros
 from .real_tables import Split, load_split

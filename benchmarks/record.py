@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 
-from tabnet_course.datasets.stored import RESULTS
+from tabnet_course.results import RESULTS
 
 
 def record(name: str, runs: Iterable[Mapping[str, Any]], seeds: Sequence[int]) -> None:

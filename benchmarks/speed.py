@@ -19,7 +19,7 @@ from sklearn.datasets import make_classification
 
 from tabnet_course import TabNetClassifier
 from tabnet_course.datasets import load_adult, load_covertype_sample
-from tabnet_course.functional.compiled.building import library as build_kernels
+from tabnet_course.fast.compiled.building import library as build_kernels
 from tabnet_course.nn import TabNet
 
 from .measuring import in_new_process, measure

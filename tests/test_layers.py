@@ -8,8 +8,8 @@ import pytest
 import tabnet_course
 
 PACKAGE = Path(tabnet_course.__file__).parent
-LAYERS = [["functional"], ["nn"], ["training", "tables", "datasets"], ["estimators"]]
-LAYERS += [["exercises", "figures", "practice"]]
+LAYERS = [["functional", "results"], ["nn"], ["training", "tables", "datasets"], ["fast"]]
+LAYERS += [["estimators"], ["exercises", "figures", "practice"]]
 HEIGHT = {name: height for height, names in enumerate(LAYERS) for name in names}
 
 

@@ -1,9 +1,9 @@
 """Tables to learn on: real ones, bundled or downloaded, and generated ones."""
 
+from ..results import load_results
 from .bundled import load_adult, load_covertype_sample, load_penguins
 from .downloaded import load_california, load_covertype, load_mushroom, load_poker
 from .poker import make_poker
-from .stored import load_results
 from .synthetic import SyntheticTable, make_syn
 from .tiny import load_tiny_table
 

@@ -1,11 +1,8 @@
 """What the classifier, the regressor and the pretrainer have in common."""
 
 import os
-import warnings
 from collections.abc import Hashable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
@@ -16,22 +13,15 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 from torch import Tensor
 
-from ..functional.compiled.building import compiled_kernels
 from ..nn.table_network import TableNetwork
-from ..tables.encoding import TableEncoding
-from ..tables.frames import as_frame, has_column_names, select_columns
 from ..training.devices import choose_device
 from ..training.loop import Epoch
-from ..training.objectives import Objective
-from ..training.rows import Batch, Rows, split_rows
 from .explanation import Explanation
 from .file_format import write_model_file
-from .fitting import make_rng, train_network
-from .networks import distinct_weights, run_in_chunks
-from .packing import pack
-from .settings import RECIPES, Settings, check_parameters
-
-IMPORTANCE_ROWS = 4096
+from .fitting import make_rng
+from .packing import distinct_weights, pack
+from .running import run_in_chunks
+from .settings import check_parameters
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -133,8 +123,8 @@ class TabNetEstimator(BaseEstimator):
         """Show which columns each decision step read, for each row of ``X``."""
         frame = self._fitted_columns(X)
 
-        def explain_chunk(inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-            steps = self.network_.encode(inputs)
+        def explain_chunk(network: TableNetwork, inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+            steps = network.encode(inputs)
             return steps.importance, steps.masks.transpose(0, 1), steps.contributions.T
 
         importance, masks, contributions = self._run(explain_chunk, frame)
@@ -161,7 +151,7 @@ class TabNetEstimator(BaseEstimator):
         if self._importances is None:
             (importance,) = run_in_chunks(
                 self.network_,
-                lambda inputs: [self.network_.encode(inputs).importance],
+                lambda network, inputs: [network.encode(inputs).importance],
                 len(self._sample),
                 lambda rows: [self._sample[rows]],
             )
@@ -205,84 +195,17 @@ class TabNetEstimator(BaseEstimator):
 
     def _run(self, compute: Any, frame: pd.DataFrame, *more: np.ndarray) -> list[np.ndarray]:
         def fetch(rows: slice) -> list[np.ndarray]:
-            return [self.encoding_.encode(frame.iloc[rows]), *(array[rows] for array in more)]
+            inputs = self.encoding_.encode_in_order(frame.iloc[rows])
+            return [inputs, *(array[rows] for array in more)]
 
-        with self._kernels():
-            return run_in_chunks(self.network_, compute, len(frame), fetch)
-
-    def _kernels(self) -> AbstractContextManager[None]:
-        return compiled_kernels() if self.compiled else nullcontext()
+        return run_in_chunks(self.network_, compute, len(frame), fetch, self.compiled)
 
     def _fitted_columns(self, X: Any) -> pd.DataFrame:
         check_is_fitted(self)
-        return self._match_columns(X, self.encoding_)
+        return self.encoding_.match(X)
 
-    def _match_columns(self, X: Any, encoding: TableEncoding) -> pd.DataFrame:
-        """The fitted columns of ``X``: by name if both tables have names, else by position."""
-        frame = as_frame(X)
-        if encoding.by_name and has_column_names(X):
-            frame = select_columns(frame, encoding.names)
-        elif frame.shape[1] != len(encoding.names):
-            raise ValueError(
-                f"X has {frame.shape[1]} features, but {type(self).__name__} is expecting "
-                f"{len(encoding.names)} features as input. Pass the columns it was fitted on."
-            )
-        elif encoding.by_name:
-            warnings.warn(
-                "X does not have valid feature names, so its columns are matched by position.",
-                stacklevel=2,
-            )
-            frame = frame.set_axis(pd.Index(encoding.names), axis=1)
-        encoding.warn_of_ignored_values(frame)
-        return frame
-
-    def _start_fit(self) -> tuple[torch.device, np.random.Generator]:
+    def _checked_parameters(self) -> tuple[dict[str, Any], torch.device, np.random.Generator]:
         """Check the settings before any work is done."""
-        check_parameters(self.get_params(deep=False))
-        return choose_device(self.device), make_rng(self.random_state)
-
-    def _categories(self) -> list[Hashable]:
-        named = self.categorical_features
-        if named is None:
-            return []
-        return [named] if isinstance(named, str | Integral) else list(named)
-
-    def _fit_encoding(self, X: Any, frame: pd.DataFrame, *, with_repeats: bool) -> TableEncoding:
-        return TableEncoding.fit(
-            frame,
-            scaling=RECIPES[self.recipe].scaling,
-            categories=self._categories(),
-            by_name=has_column_names(X),
-            with_repeats=with_repeats and RECIPES[self.recipe].embeds_repeats,
-        )
-
-    def _split(
-        self, table: Batch, own: Batch | None, strata: np.ndarray, rng: np.random.Generator
-    ) -> tuple[Rows, Rows | None]:
-        """Training rows, and validation rows: the user's ``own``, or a share of the table."""
-        if own is not None:
-            return Rows.of(table), Rows.of(own)
-        training, held_out = split_rows(strata, self.validation_fraction, rng)
-        return Rows.of(table, training), None if held_out is None else Rows.of(table, held_out)
-
-    def _train(
-        self,
-        network: TableNetwork,
-        objective: Objective,
-        encoding: TableEncoding,
-        settings: Settings,
-        rows: tuple[Rows, Rows | None],
-        rng: np.random.Generator,
-    ) -> None:
-        """Train a new network. The estimator changes only once that has succeeded."""
-        with self._kernels():
-            trained = train_network(network, objective, settings, *rows, rng, self.verbose)
-        self.network_, self.best_epoch_, self.n_updates_, self._history = trained
-        self.encoding_, self.settings_ = encoding, settings
-        self._keep_sample(rows[0], rng)
-
-    def _keep_sample(self, rows: Rows, rng: np.random.Generator) -> None:
-        """Set rows aside for ``feature_importances_``, which is computed only when asked for."""
-        sample = next(rows.batches(IMPORTANCE_ROWS, torch.device("cpu"), rng))
-        self._sample = sample.inputs[:IMPORTANCE_ROWS].numpy()
-        self._importances = None
+        parameters = self.get_params(deep=False)
+        check_parameters(parameters)
+        return parameters, choose_device(self.device), make_rng(self.random_state)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import ClassifierMixin
 
 from ..functional import softmax
@@ -49,7 +48,7 @@ class TabNetClassifier(ClassifierMixin, SupervisedTabNet):
     def predict_proba(self, X: Any) -> np.ndarray:
         """The probability of each class, ``(rows, classes)``."""
         frame = self._fitted_columns(X)
-        return self._run(lambda inputs: [softmax(self.network_(inputs).output)], frame)[0]
+        return self._run(lambda network, x: [softmax(network(x).output)], frame)[0]
 
     def predict(self, X: Any) -> np.ndarray:
         """The most probable class of each row."""
@@ -78,9 +77,3 @@ class TabNetClassifier(ClassifierMixin, SupervisedTabNet):
                     f"{list_some(list(self.classes_))}. To change them, fit a new model."
                 )
         return self._partial_fit(X, y, sample_weight, classes)
-
-    def _fit_targets(
-        self, targets: pd.Series, weights: np.ndarray, classes: Any = None
-    ) -> LabelEncoding:
-        labels = targets if classes is None else LabelEncoding.check(classes, len(classes))
-        return LabelEncoding.fit(labels).weighted(self.class_weight, targets, weights)

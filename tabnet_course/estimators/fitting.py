@@ -2,28 +2,26 @@
 
 import copy
 import warnings
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
+import torch
 from sklearn.exceptions import ConvergenceWarning
 
+from ..fast import accelerate
 from ..nn.table_network import TableNetwork
 from ..tables.encoding import TableEncoding
-from ..training.loop import Epoch, Trainer
+from ..training.loop import Trainer
 from ..training.objectives import Objective
-from ..training.optimizers import make_optimizer
-from ..training.rows import Rows
+from ..training.optimizers import make_optimizers
+from ..training.rows import Rows, count_batches
+from ..training.schedules import Schedule, one_cycle, staircase_decay
 from .settings import Settings
 
 HIGHEST_BLANK_RATE, BLANKS_IN_AN_EPOCH = 0.005, 15
 ENOUGH_UNKNOWN_ROWS = 10
-
-
-class Trained(NamedTuple):
-    network: TableNetwork
-    best_epoch: int
-    n_updates: int
-    history: list[Epoch]
+IMPORTANCE_ROWS = 4096
 
 
 def train_network(
@@ -33,21 +31,26 @@ def train_network(
     training: Rows,
     validation: Rows | None,
     rng: np.random.Generator,
-    verbose: bool,
-) -> Trained:
-    """Find the best epoch. With ``refit``, then train up to it again, on the whole table."""
+    parameters: Mapping[str, Any],
+) -> dict[str, Any]:
+    """Find the best epoch. With ``refit``, then train up to it again, on the whole table.
+
+    Returns what the estimator keeps, under the names of its attributes.
+    """
+    verbose = parameters["verbose"]
 
     def trainer_for(network: TableNetwork, rows: Rows) -> Trainer:
-        return Trainer(
+        trainer = Trainer(
             network,
             objective,
-            make_optimizer(network, settings.weight_decay, settings.optimizer),
-            settings.schedule(len(rows)),
+            make_optimizers(network, settings.weight_decay, settings.optimizer),
+            _schedule(settings, len(rows)),
             settings.batch_size,
             settings.lambda_sparse,
             rng,
             averaged_share=settings.averaged_share,
         )
+        return accelerate(trainer, compiled=parameters["compiled"])
 
     untrained = copy.deepcopy(network) if settings.refit else None
     first = trainer_for(network, training)
@@ -66,8 +69,27 @@ def train_network(
     if mishap:
         cause = str(mishap) or "Training was interrupted."
         message = f"{cause} The model keeps its best weights, from epoch {best_epoch}."
-        warnings.warn(message, ConvergenceWarning, stacklevel=4)
-    return Trained(network, best_epoch, n_updates, first.history)
+        warnings.warn(message, ConvergenceWarning, stacklevel=3)
+    return set_aside(training, rng) | {
+        "network_": network,
+        "settings_": settings,
+        "best_epoch_": best_epoch,
+        "n_updates_": n_updates,
+        "_history": first.history,
+    }
+
+
+def _schedule(settings: Settings, n_rows: int) -> Schedule:
+    if settings.decay_rate is None:
+        n_updates = settings.max_epochs * count_batches(n_rows, settings.batch_size)
+        return one_cycle(settings.learning_rate, n_updates)
+    return staircase_decay(settings.learning_rate, settings.decay_rate, settings.decay_every)
+
+
+def set_aside(rows: Rows, rng: np.random.Generator) -> dict[str, Any]:
+    """Rows for ``feature_importances_``, which is computed only when asked for."""
+    sample = next(rows.batches(IMPORTANCE_ROWS, torch.device("cpu"), rng))
+    return {"_sample": sample.inputs[:IMPORTANCE_ROWS].numpy(), "_importances": None}
 
 
 def make_rng(random_state: Any) -> np.random.Generator:
@@ -80,11 +102,6 @@ def make_rng(random_state: Any) -> np.random.Generator:
         raise ValueError(
             f"random_state must be None or a whole number of at least 0, not {random_state!r}."
         ) from None
-
-
-def require_two_rows(n_rows: int) -> None:
-    if n_rows < 2:
-        raise ValueError("There is only 1 sample to learn from. Fitting needs at least 2 rows.")
 
 
 def blank_rates(encoding: TableEncoding, settings: Settings, n_rows: int) -> list[float]:

@@ -8,10 +8,10 @@ import torch
 
 from ..training.devices import choose_device, is_present
 from ..training.loop import Epoch
+from .building import build_network
 from .classifier import TabNetClassifier
 from .file_format import read_model_file
-from .networks import distinct_weights
-from .packing import unpack
+from .packing import distinct_weights, unpack
 from .pretrainer import TabNetPretrainer
 from .regressor import TabNetRegressor
 
@@ -56,7 +56,9 @@ def _restore(state: dict[str, Any], device: str | None) -> Estimator:
     model._history = [Epoch(*epoch) for epoch in model._history]
 
     saved = state["weights"]
-    network = model._empty_network().to(next(iter(saved.values())).dtype)
+    n_targets = None if isinstance(model, TabNetPretrainer) else model.target_encoding_.n_outputs
+    network = build_network(model.encoding_, n_targets, model.settings_, seed=0)
+    network.to(next(iter(saved.values())).dtype)
     weights = distinct_weights(network)
     if {name: t.shape for name, t in weights.items()} != {n: t.shape for n, t in saved.items()}:
         raise ValueError("the weights do not fit the settings")

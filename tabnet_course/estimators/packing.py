@@ -130,3 +130,11 @@ def unpack(packed: Any, tensors: Mapping[str, Tensor]) -> Any:
         dtype, items = contents
         return np.fromiter(items, dtype=dtype, count=len(items))
     return dict(contents) if kind == "dict" else KINDS[kind][2](contents)
+
+
+def distinct_weights(network: torch.nn.Module) -> dict[str, Tensor]:
+    """The parameters and running statistics, with each shared layer under its first name only."""
+    first_names: dict[int, tuple[str, Tensor]] = {}
+    for name, tensor in network.state_dict(keep_vars=True).items():
+        first_names.setdefault(id(tensor), (name, tensor))
+    return dict(first_names.values())

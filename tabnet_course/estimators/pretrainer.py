@@ -10,17 +10,14 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import Tags
 
-from ..nn import TabNetAutoencoder
-from ..nn.table_network import TableNetwork
-from ..tables.encoding import TableEncoding
 from ..tables.filling import fill_cells, hidden_cells
 from ..tables.frames import as_frame
 from ..training.objectives import Reconstruction, output_spans
-from ..training.rows import Batch
+from ..training.rows import Batch, split_table
 from .base import TabNetEstimator
-from .fitting import blank_rates, require_two_rows
-from .networks import build_network
-from .settings import Settings, resolve_settings
+from .building import new_network
+from .examples import choose_encoding, only_set
+from .fitting import blank_rates, train_network
 
 CHUNK_ROWS = 4096
 
@@ -48,35 +45,31 @@ class TabNetPretrainer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TabNet
 
     def fit(self, X: Any, y: Any = None, *, eval_set: Any = None) -> Self:
         """Learn from a table. ``y`` is ignored, and ``eval_set`` is a table to validate on."""
-        device, rng = self._start_fit()
-        frame = as_frame(X)
-        require_two_rows(len(frame))
-        encoding = self._fit_encoding(X, frame, with_repeats=False)  # one target for each number
+        parameters, device, rng = self._checked_parameters()
+        # Each number is one target to rebuild, so its repeated values get no codes.
+        encoding, frame = choose_encoding(X, as_frame(X), parameters, with_repeats=False)
         if not encoding.inputs:
             raise ValueError("No column of X varies, so there is nothing to learn to rebuild.")
-        inputs = encoding.encode(frame)
-        own = None
-        if eval_set is not None:
-            if isinstance(eval_set, list) and len(eval_set) == 1:  # as other libraries write it
-                (eval_set,) = eval_set
-            own = _unlabelled(encoding.encode(self._match_columns(eval_set, encoding))).placed(
-                device
-            )
-        strata = np.zeros(len(frame), dtype=np.int64)
-        rows = self._split(_unlabelled(inputs).placed(device), own, strata, rng)
+        inputs = encoding.encode_in_order(frame)
+        own = None if eval_set is None else _unlabelled(encoding.encode(only_set(eval_set)))
+        strata, share = np.zeros(len(frame), dtype=np.int64), self.validation_fraction
+        training, validation = split_table(_unlabelled(inputs), own, strata, share, device, rng)
 
-        settings = resolve_settings(self.get_params(deep=False) | {"refit": False}, len(rows[0]))
-        network = _autoencoder(encoding, settings, seed=int(rng.integers(2**62)))
+        parameters["refit"] = False
+        network, settings = new_network(encoding, None, parameters, len(training), rng)
         scales = torch.tensor([np.nanstd(column) for column in inputs.T])
-        blanks = blank_rates(encoding, settings, len(rows[0]))
+        blanks = blank_rates(encoding, settings, len(training))
         objective = Reconstruction(blanks, encoding.n_codes, scales, self.pretraining_ratio)
-        self._train(network.to(device), objective, encoding, settings, rows, rng)
+        trained = train_network(
+            network.to(device), objective, settings, training, validation, rng, parameters
+        )
+        self.__dict__.update(trained, encoding_=encoding)
         return self
 
     def transform(self, X: Any) -> np.ndarray:
         """The learned representation of each row, ``(rows, n_d * n_members)``."""
         frame = self._fitted_columns(X)
-        return self._run(lambda inputs: [self.network_.encode(inputs).output], frame)[0]
+        return self._run(lambda network, x: [network.encode(x).output], frame)[0]
 
     def reconstruct(self, X: Any, hidden: Any = None) -> pd.DataFrame:
         """Return the fitted columns of ``X``, with the hidden cells rebuilt from the others.
@@ -93,7 +86,7 @@ class TabNetPretrainer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TabNet
         for start in range(0, len(frame), CHUNK_ROWS):  # the decoder's output can be very wide
             chunk = slice(start, start + CHUNK_ROWS)
             (outputs,) = self._run(
-                lambda x, s: [self.network_(x, s).output], frame.iloc[chunk], where[chunk]
+                lambda network, x, s: [network(x, s).output], frame.iloc[chunk], where[chunk]
             )
             for place, column in enumerate(self.encoding_.columns):
                 span = own_spans[place][0] if own_spans[place] else slice(0)
@@ -108,17 +101,16 @@ class TabNetPretrainer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TabNet
     def _n_features_out(self) -> int:
         return self.settings_.n_d * self.settings_.n_members
 
-    def _empty_network(self) -> TableNetwork:
-        return _autoencoder(self.encoding_, self.settings_, seed=0)
-
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float32"]
         return tags
 
 
-def fitted_pretrainer(pretrained: Any) -> TabNetPretrainer:
+def fitted_pretrainer(pretrained: Any) -> TabNetPretrainer | None:
     """Check the ``pretrained`` setting of a classifier or a regressor."""
+    if pretrained is None:
+        return None
     if isinstance(pretrained, FrozenEstimator):
         pretrained = pretrained.estimator
     if not isinstance(pretrained, TabNetPretrainer):
@@ -129,11 +121,6 @@ def fitted_pretrainer(pretrained: Any) -> TabNetPretrainer:
             "the estimators that it lists, wrap it in sklearn.frozen.FrozenEstimator."
         )
     return pretrained
-
-
-def _autoencoder(encoding: TableEncoding, settings: Settings, seed: int) -> TableNetwork:
-    n_outputs = output_spans(encoding.n_codes)[-1].stop
-    return build_network(TabNetAutoencoder, encoding, n_outputs, settings, seed)
 
 
 def _unlabelled(inputs: np.ndarray) -> Batch:

@@ -31,7 +31,7 @@ class TabNetRegressor(MultiOutputMixin, RegressorMixin, SupervisedTabNet):
     def predict(self, X: Any) -> np.ndarray:
         """The predictions, ``(rows,)`` if ``y`` was a vector and otherwise ``(rows, targets)``."""
         frame = self._fitted_columns(X)
-        (outputs,) = self._run(lambda inputs: [self.network_(inputs).output], frame)
+        (outputs,) = self._run(lambda network, x: [network(x).output], frame)
         return self.target_encoding_.decode(outputs)
 
     def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:

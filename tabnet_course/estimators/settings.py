@@ -1,240 +1,104 @@
-"""The two recipes, and how the user's choices and the table's size complete them."""
+"""Every setting, once: its value in each recipe, and what it may be.
+
+To add one, give it a line here. If users may choose it, give ``TabNetEstimator`` a parameter of the
+same name. It then reaches any argument of that name in ``TabNetEncoder``.
+"""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..training.rows import count_batches
-from ..training.schedules import Schedule, one_cycle, staircase_decay
+
+class Rule(NamedTuple):
+    """What a value must be, in words and as a test."""
+
+    wanted: str
+    holds: Callable[[Any], Any]
+
+
+def whole(least: int) -> Rule:
+    words = f"a whole number of at least {least}"
+    return Rule(words, lambda value: isinstance(value, Integral) and int(value) >= least)
+
+
+def number(bounds: str, is_within: Callable[[Any], bool]) -> Rule:
+    words = f"a number {bounds}"
+    return Rule(words, lambda x: isinstance(x, Real) and math.isfinite(x) and is_within(x))
+
+
+def one_of(*choices: str) -> Rule:
+    return Rule(" or ".join(map(repr, choices)), lambda x: isinstance(x, str) and x in choices)
+
+
+POSITIVE = number("above 0", lambda x: x > 0)
+NOT_NEGATIVE = number("at least 0", lambda x: x >= 0)
+SHARE = number("above 0 and at most 1", lambda x: 0 < x <= 1)
+SWITCH = Rule("True or False", lambda x: isinstance(x, bool | np.bool_))
+
+
+def setting(paper: Any, modern: Any, rule: Rule | None = None, *, fixed: bool = False) -> Any:
+    """A ``fixed`` setting is settled by a trained network, for any fit that carries on from it."""
+    return field(default=paper, metadata={"modern": modern, "rule": rule, "fixed": fixed})
 
 
 @dataclass(frozen=True)
 class Settings:
     """Everything that shapes a network and its training. A fitted model has it as ``settings_``."""
 
-    recipe: str
-    # The network
-    n_d: int
-    n_a: int
-    n_steps: int
-    gamma: float
-    n_shared: int
-    n_independent: int
-    n_members: int
-    mask_type: str
-    virtual_batch_size: int | None
-    momentum: float
-    attention_scale: float  # where the scale of the attention's norm starts
-    score_gain: float | None  # scores are multiplied by this over the number of columns
-    head_scale: float  # of the head's first weights
+    recipe: str = setting("paper", "modern", one_of("paper", "modern"), fixed=True)
+    # The network. The paper tunes its sizes for each table, and these are the ones for Adult.
+    n_d: int = setting(16, 24, whole(1), fixed=True)
+    n_a: int = setting(16, 8, whole(1), fixed=True)
+    n_steps: int = setting(5, 3, whole(1), fixed=True)
+    gamma: float = setting(1.5, 1.2, number("at least 1", lambda x: x >= 1), fixed=True)
+    n_shared: int = setting(2, 2, whole(0), fixed=True)
+    n_independent: int = setting(2, 1, whole(0), fixed=True)
+    n_members: int = setting(1, 4, whole(1), fixed=True)
+    mask_type: str = setting(
+        "sparsemax", "sparsemax", one_of("sparsemax", "entmax", "softmax"), fixed=True
+    )
+    virtual_batch_size: int | None = setting(128, None, whole(2))
+    momentum: float = setting(0.1, 0.1, SHARE)
+    attention_scale: float = setting(1.0, 0.2)  # where the scale of the attention's norm starts
+    score_gain: float | None = setting(None, 6.0, POSITIVE, fixed=True)
+    head_scale: float = setting(1.0, 0.1)  # of the head's first weights
     # Its inputs
-    scaling: str
-    embedding_width: int
-    n_bins: int
-    curve_rate: float
-    embeds_repeats: bool
-    blank_numbers: bool
+    scaling: str = setting("standard", "quantile", fixed=True)
+    embedding_width: int = setting(1, 4, fixed=True)
+    n_bins: int = setting(0, 64, fixed=True)
+    curve_rate: float = setting(0.0, 1.0, fixed=True)
+    embeds_repeats: bool = setting(False, True)
+    blank_numbers: bool = setting(False, True)
     # Its training
-    lambda_sparse: float
-    optimizer: str
-    learning_rate: float
-    weight_decay: float
-    averaged_share: float  # of the latest updates, over which the weights are averaged
-    refit: bool  # whether to train again with the held-out rows, up to the best epoch
-    decay_rate: float | None  # None is one cycle
-    decay_every: int = 0  # this and the rest depend on the table's size
-    batch_size: int = 0
-    max_epochs: int = 0
-    patience: int = 0
-
-    def schedule(self, n_rows: int) -> Schedule:
-        if self.decay_rate is None:
-            n_updates = self.max_epochs * count_batches(n_rows, self.batch_size)
-            return one_cycle(self.learning_rate, n_updates)
-        return staircase_decay(self.learning_rate, self.decay_rate, self.decay_every)
+    lambda_sparse: float = setting(1e-4, 0.01, NOT_NEGATIVE)
+    optimizer: str = setting("adamw", "muon", one_of("adamw", "muon"))
+    learning_rate: float = setting(0.02, 0.02, POSITIVE)
+    weight_decay: float = setting(0.0, 0.1, NOT_NEGATIVE)
+    averaged_share: float = setting(0.0, 0.15)  # of the latest updates, whose weights are averaged
+    refit: bool = setting(False, True, SWITCH)
+    decay_rate: float | None = setting(0.4, None, SHARE)  # None is one cycle
+    # These follow the table's size.
+    decay_every: int = setting(0, 0, whole(1))
+    batch_size: int = setting(0, 0, whole(2))
+    max_epochs: int = setting(0, 0, whole(1))
+    patience: int = setting(0, 0, whole(0))
 
 
-RECIPES = {
-    # The paper tunes its sizes for each table. These are the ones for Adult.
-    "paper": Settings(
-        recipe="paper",
-        n_d=16,
-        n_a=16,
-        n_steps=5,
-        gamma=1.5,
-        n_shared=2,
-        n_independent=2,
-        n_members=1,
-        mask_type="sparsemax",
-        virtual_batch_size=128,
-        momentum=0.1,
-        attention_scale=1.0,
-        score_gain=None,
-        head_scale=1.0,
-        scaling="standard",
-        embedding_width=1,
-        n_bins=0,
-        curve_rate=0.0,
-        embeds_repeats=False,
-        blank_numbers=False,
-        lambda_sparse=1e-4,
-        optimizer="adamw",
-        learning_rate=0.02,
-        weight_decay=0.0,
-        averaged_share=0.0,
-        refit=False,
-        decay_rate=0.4,
-    ),
-    "modern": Settings(
-        recipe="modern",
-        n_d=24,
-        n_a=8,
-        n_steps=3,
-        gamma=1.2,
-        n_shared=2,
-        n_independent=1,
-        n_members=4,
-        mask_type="sparsemax",
-        virtual_batch_size=None,
-        momentum=0.1,
-        attention_scale=0.2,
-        score_gain=6.0,
-        head_scale=0.1,
-        scaling="quantile",
-        embedding_width=4,
-        n_bins=64,
-        curve_rate=1.0,
-        embeds_repeats=True,
-        blank_numbers=True,
-        lambda_sparse=0.01,
-        optimizer="muon",
-        learning_rate=0.02,
-        weight_decay=0.1,
-        averaged_share=0.15,
-        refit=True,
-        decay_rate=None,
-    ),
+FACTS = {each.name: each.metadata for each in fields(Settings)}
+RULES = {name: facts["rule"] for name, facts in FACTS.items()} | {
+    "validation_fraction": number("at least 0 and below 1", lambda x: 0 <= x < 1),
+    "pretraining_ratio": number("between 0 and 1", lambda x: 0 < x < 1),
+    "compiled": SWITCH,
 }
-# What a trained network fixes for the fit that carries on from it.
-ARCHITECTURE = (
-    "recipe",
-    "n_d",
-    "n_a",
-    "n_steps",
-    "gamma",
-    "n_shared",
-    "n_independent",
-    "n_members",
-    "mask_type",
-    "score_gain",
-    "scaling",
-    "embedding_width",
-    "n_bins",
-    "curve_rate",
-)
-
-LEAST_WHOLE_NUMBER = {
-    "n_d": 1,
-    "n_a": 1,
-    "n_steps": 1,
-    "n_shared": 0,
-    "n_independent": 0,
-    "n_members": 1,
-    "virtual_batch_size": 2,
-    "decay_every": 1,
-    "batch_size": 2,
-    "max_epochs": 1,
-    "patience": 0,
-}
-RANGES = {
-    "gamma": ("at least 1", lambda value: value >= 1),
-    "score_gain": ("above 0", lambda value: value > 0),
-    "momentum": ("above 0 and at most 1", lambda value: 0 < value <= 1),
-    "lambda_sparse": ("at least 0", lambda value: value >= 0),
-    "learning_rate": ("above 0", lambda value: value > 0),
-    "weight_decay": ("at least 0", lambda value: value >= 0),
-    "decay_rate": ("above 0 and at most 1", lambda value: 0 < value <= 1),
-    "validation_fraction": ("at least 0 and below 1", lambda value: 0 <= value < 1),
-    "pretraining_ratio": ("between 0 and 1", lambda value: 0 < value < 1),
-}
-CHOICES = {
-    "recipe": tuple(RECIPES),
-    "mask_type": ("sparsemax", "entmax", "softmax"),
-    "optimizer": ("adamw", "muon"),
-}
-SWITCHES = ("refit", "compiled")
-SETTING_NAMES = {setting.name for setting in fields(Settings)}
 
 
 def check_parameters(parameters: Mapping[str, Any]) -> None:
     """Name the first of an estimator's parameters that is out of range."""
     for name, value in parameters.items():
-        if value is None and name in SETTING_NAMES - {"recipe"}:
-            continue
-        if name in LEAST_WHOLE_NUMBER:
-            least = LEAST_WHOLE_NUMBER[name]
-            wanted = f"a whole number of at least {least}"
-            is_valid = isinstance(value, Integral) and int(value) >= least
-        elif name in RANGES:
-            bounds, is_within = RANGES[name]
-            wanted = f"a number {bounds}"
-            is_valid = isinstance(value, Real) and math.isfinite(value) and is_within(value)
-        elif name in CHOICES:
-            wanted = " or ".join(map(repr, CHOICES[name]))
-            is_valid = isinstance(value, str) and value in CHOICES[name]
-        elif name in SWITCHES:
-            wanted, is_valid = "True or False", isinstance(value, bool | np.bool_)
-        else:
-            continue
-        if not is_valid:
-            raise ValueError(f"{name} must be {wanted}, not {value!r}.")
-
-
-def resolve_settings(
-    parameters: Mapping[str, Any], n_rows: int, fixed: Settings | None = None
-) -> Settings:
-    """Start from the recipe, size the training to ``n_rows``, and let the user's choices win.
-
-    ``fixed`` belongs to a network that exists already, and so settles the architecture.
-    """
-    chosen = {
-        name: value.item() if isinstance(value, np.generic) else value
-        for name, value in parameters.items()
-        if name in SETTING_NAMES and value is not None
-    }
-    for name in ARCHITECTURE if fixed else ():
-        existing = getattr(fixed, name)
-        if chosen.setdefault(name, existing) != existing:
-            raise ValueError(
-                f"{name}={chosen[name]!r} conflicts with the trained network that this fit starts "
-                f"from, which has {name}={existing!r}. Use that value, or train a new network."
-            )
-    recipe, is_paper = RECIPES[parameters["recipe"]], parameters["recipe"] == "paper"
-    # The recipe's values are for large tables. Few rows are little evidence for sharp choices or
-    # for fine curves.
-    if recipe.score_gain:
-        chosen.setdefault("score_gain", min(max(n_rows / 1_500, 0.5), recipe.score_gain))
-    chosen.setdefault("curve_rate", min(max(n_rows / 40_000, 0.1), recipe.curve_rate))
-    chosen.setdefault("n_bins", recipe.n_bins // 2 if n_rows < 10_000 else recipe.n_bins)
-    chosen.setdefault("refit", recipe.refit and n_rows < 20_000)  # more rows gain too little
-    largest_batch = 1024 if is_paper or n_rows > 200_000 else 512
-    batch_size = chosen.setdefault(
-        "batch_size", _clip(2 ** int(math.log2(n_rows)) // 8, 32, largest_batch)
-    )
-    n_batches = count_batches(n_rows, batch_size)
-    # A small table needs more passes to get enough updates, and a huge one needs fewer.
-    n_updates = (
-        _clip(100 * n_batches, 300, 8_000) if is_paper else _clip(40 * n_batches, 150, 8_000)
-    )
-    max_epochs = chosen.setdefault("max_epochs", max(math.ceil(n_updates / n_batches), 3))
-    chosen.setdefault("patience", max(max_epochs // 4, 10))
-    chosen.setdefault("decay_every", math.ceil(max_epochs * n_batches / 3))
-    return replace(recipe, **chosen)
-
-
-def _clip(value: int, least: int, most: int) -> int:
-    return max(least, min(value, most))
+        is_left_to_recipe = value is None and name in FACTS and name != "recipe"
+        if (rule := RULES.get(name)) and not (is_left_to_recipe or rule.holds(value)):
+            raise ValueError(f"{name} must be {rule.wanted}, not {value!r}.")

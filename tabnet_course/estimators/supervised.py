@@ -1,39 +1,20 @@
 """Fitting to targets, which the classifier and the regressor do alike."""
 
 import copy
-from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple, Self
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
 
-import numpy as np
-import pandas as pd
-import torch
 from sklearn.base import clone
 
-from ..nn import TabNet
-from ..nn.table_network import TableNetwork
-from ..tables.encoding import TableEncoding
-from ..tables.frames import as_frame, has_column_names
-from ..tables.targets import as_weights, warn_if_reordered
 from ..training.objectives import Prediction, RowLoss
-from ..training.online import continue_training, fresh_state
-from ..training.rows import Batch, Rows
+from ..training.rows import Rows, split_table
 from .base import TabNetEstimator
-from .fitting import blank_rates, require_two_rows
-from .networks import build_network
+from .building import new_network
+from .examples import Examples, encode_eval_set, read_first
+from .fitting import blank_rates, train_network
+from .online import continue_training, fresh_state
 from .pretrainer import TabNetPretrainer, fitted_pretrainer
-from .settings import Settings, resolve_settings
-
-
-class Examples(NamedTuple):
-    """The rows of a table that count, with their encoded targets and their weights."""
-
-    frame: pd.DataFrame
-    targets: np.ndarray
-    weights: np.ndarray
-
-    def encoded(self, encoding: TableEncoding, weight_unit: float) -> Batch:
-        weights = (self.weights / weight_unit).astype(np.float32)
-        return Batch(*map(torch.from_numpy, (encoding.encode(self.frame), self.targets, weights)))
+from .recipes import resolve_settings
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -58,142 +39,72 @@ class SupervisedTabNet(TabNetEstimator):
             eval_set: Your own validation rows, in place of ``validation_fraction``:
                 ``(X, y)`` or ``(X, y, sample_weight)``.
         """
-        device, rng = self._start_fit()
-        frame = as_frame(X)
-        targets = self._target_kind.check(y, len(frame))
-        target_encoding = self._fit_targets(targets, as_weights(sample_weight, frame.index))
-        examples = self._examples(frame, targets, sample_weight, target_encoding)
-        encoding, examples = self._choose_encoding(X, examples)
-
-        weight_unit = float(examples.weights.mean())  # only the ratios of weights should matter
-        table = examples.encoded(encoding, weight_unit).placed(device)
-        own = None
-        if eval_set is not None:
-            own = self._encode_eval_set(eval_set, encoding, target_encoding).placed(device)
-        rows = self._split(table, own, target_encoding.strata(examples.targets), rng)
-
-        network, settings = self._new_network(encoding, target_encoding, len(rows[0]), rng)
-        if len(rows[0]) == len(examples.frame):  # no row is held out, so there is none to add
-            settings = replace(settings, refit=False)
-        objective = Prediction(blank_rates(encoding, settings, len(rows[0])), type(self)._row_loss)
-        self._train(network.to(device), objective, encoding, settings, rows, rng)
-        self.target_encoding_, self._weight_unit = target_encoding, weight_unit
-        self._online = fresh_state(rng)
+        parameters, device, rng = self._checked_parameters()
+        source = fitted_pretrainer(self.pretrained)
+        # The table and its encoding
+        examples, encoding, targets = read_first(
+            X, y, sample_weight, self._target_kind, parameters, source
+        )
+        own = None if eval_set is None else encode_eval_set(eval_set, encoding, targets)
+        strata, share = targets.strata(examples.targets), self.validation_fraction
+        training, validation = split_table(
+            examples.encoded(encoding), own, strata, share, device, rng
+        )
+        if len(training) == len(examples.frame):  # no row is held out, so there is none to add
+            parameters["refit"] = False
+        # The network and its training
+        network, settings = new_network(
+            encoding, targets.n_outputs, parameters, len(training), rng, source
+        )
+        objective = Prediction(blank_rates(encoding, settings, len(training)), type(self)._row_loss)
+        trained = train_network(
+            network.to(device), objective, settings, training, validation, rng, parameters
+        )
+        # The result
+        self.__dict__.update(
+            trained,
+            encoding_=encoding,
+            target_encoding_=targets,
+            _weight_unit=examples.mean_weight,
+            _online=fresh_state(rng),
+        )
         return self
 
     def _partial_fit(self, X: Any, y: Any, sample_weight: Any, classes: Any = None) -> Self:
-        device, rng = self._start_fit()
-        is_first = not hasattr(self, "network_")
+        parameters, device, rng = self._checked_parameters()
+        parameters["refit"] = False
         model = copy.copy(self)  # this one changes, and self only once all has gone well
-        frame = as_frame(X) if is_first else self._fitted_columns(X)
-        targets = self._target_kind.check(y, len(frame))
-        if is_first:
-            weights = as_weights(sample_weight, frame.index)
-            model.target_encoding_ = self._fit_targets(targets, weights, classes)
-        examples = self._examples(frame, targets, sample_weight, model.target_encoding_)
-        if is_first:
-            examples = model._start_online(X, examples, device, rng)
-        with self._kernels():
-            model._update(examples)
-        self.__dict__.update(vars(model))
+        if hasattr(self, "network_"):
+            frame = self._fitted_columns(X)
+            targets = self._target_kind.check(y, len(frame))
+            examples = Examples.of(frame, targets, sample_weight, self.target_encoding_)
+        else:
+            source = fitted_pretrainer(self.pretrained)
+            examples, model.encoding_, model.target_encoding_ = read_first(
+                X, y, sample_weight, self._target_kind, parameters, source, classes
+            )
+            network, model.settings_ = new_network(
+                model.encoding_,
+                model.target_encoding_.n_outputs,
+                parameters,
+                len(examples.frame),
+                rng,
+                source,
+            )
+            model.network_, model.n_updates_, model._history = network.to(device), 0, []
+            model._weight_unit, model._online = examples.mean_weight, fresh_state(rng)
+        parameters["batch_size"] = self.batch_size or model.settings_.batch_size
+        rows = Rows.of(examples.encoded(model.encoding_, model._weight_unit))
+        settings = resolve_settings(parameters, len(rows), fixed=model.settings_)
+        blanks = blank_rates(model.encoding_, settings, len(rows))
+        trained = continue_training(model, Prediction(blanks, type(self)._row_loss), settings, rows)
+        self.__dict__.update(vars(model) | trained)
         return self
-
-    def _start_online(
-        self, X: Any, examples: Examples, device: torch.device, rng: np.random.Generator
-    ) -> Examples:
-        self.encoding_, examples = self._choose_encoding(X, examples)
-        network, self.settings_ = self._new_network(
-            self.encoding_, self.target_encoding_, len(examples.frame), rng
-        )
-        self.network_, self.n_updates_, self._history = network.to(device), 0, []
-        self._weight_unit = float(examples.weights.mean())
-        self._online = fresh_state(rng)
-        return examples
-
-    def _update(self, examples: Examples) -> None:
-        """Make one pass over the examples, from where the last call or ``fit`` left off."""
-        chosen = self.get_params(deep=False) | {"refit": False}
-        chosen["batch_size"] = self.batch_size or self.settings_.batch_size
-        settings = resolve_settings(chosen, len(examples.frame), fixed=self.settings_)
-        rows = Rows.of(examples.encoded(self.encoding_, self._weight_unit))
-        trainer, self._online = continue_training(
-            self.network_,
-            Prediction(blank_rates(self.encoding_, settings, len(rows)), type(self)._row_loss),
-            rows,
-            self._online,
-            n_earlier_updates=self.n_updates_,
-            learning_rate=settings.learning_rate,
-            weight_decay=settings.weight_decay,
-            batch_size=settings.batch_size,
-            lambda_sparse=settings.lambda_sparse,
-        )
-        self.settings_, self._history = settings, self._history + trainer.history
-        self.best_epoch_ = len(self._history)
-        self.n_updates_ += trainer.n_updates
-        self._keep_sample(rows, trainer.rng)
-
-    def _fit_targets(self, targets: Any, weights: np.ndarray, classes: Any = None) -> Any:
-        return self._target_kind.fit(targets[weights > 0] if weights.any() else targets)
-
-    def _examples(
-        self, frame: pd.DataFrame, targets: Any, sample_weight: Any, target_encoding: Any
-    ) -> Examples:
-        """Rows of weight 0 go, since they would still sway the scaling and the batch statistics."""
-        warn_if_reordered(frame.index, targets.index)
-        encoded = target_encoding.encode(targets)
-        weights = as_weights(sample_weight, frame.index) * target_encoding.row_weights(encoded)
-        kept = weights > 0
-        if not kept.any():
-            raise ValueError("Every row's weight is zero. Give some rows a weight above 0.")
-        if kept.all():
-            return Examples(frame, encoded, weights)
-        return Examples(frame[kept], encoded[kept], weights[kept])
-
-    def _choose_encoding(self, X: Any, examples: Examples) -> tuple[TableEncoding, Examples]:
-        require_two_rows(len(examples.frame))
-        if self.pretrained is None:
-            return self._fit_encoding(X, examples.frame, with_repeats=True), examples
-        encoding = fitted_pretrainer(self.pretrained).encoding_
-        by_name = has_column_names(X)
-        encoding.check_reusable(examples.frame, self._categories(), by_name=by_name)
-        table = examples.frame if by_name else examples.frame.to_numpy()
-        return encoding, examples._replace(frame=self._match_columns(table, encoding))
-
-    def _new_network(
-        self, encoding: TableEncoding, target_encoding: Any, n_rows: int, rng: np.random.Generator
-    ) -> tuple[TableNetwork, Settings]:
-        source = None if self.pretrained is None else fitted_pretrainer(self.pretrained)
-        fixed = None if source is None else source.settings_
-        settings = resolve_settings(self.get_params(deep=False), n_rows, fixed=fixed)
-        seed = int(rng.integers(2**62))
-        network = build_network(TabNet, encoding, target_encoding.n_outputs, settings, seed)
-        if source is not None:
-            network.embedding.load_state_dict(source.network_.embedding.state_dict())
-            network.body.encoder.load_state_dict(source.network_.body.encoder.state_dict())
-        return network, settings
-
-    def _encode_eval_set(
-        self, eval_set: Any, encoding: TableEncoding, target_encoding: Any
-    ) -> Batch:
-        if isinstance(eval_set, list) and len(eval_set) == 1:  # as other libraries write it
-            (eval_set,) = eval_set
-        is_one_set = isinstance(eval_set, tuple | list) and len(eval_set) in (2, 3)
-        if not is_one_set or isinstance(eval_set[0], tuple):
-            raise ValueError("eval_set must be one set of rows: (X, y) or (X, y, sample_weight).")
-        X, y, sample_weight = (*eval_set, None)[:3]
-        frame = self._match_columns(X, encoding)
-        targets = self._target_kind.check(y, len(frame))
-        examples = self._examples(frame, targets, sample_weight, target_encoding)
-        return examples.encoded(encoding, float(examples.weights.mean()))
-
-    def _empty_network(self) -> TableNetwork:
-        n_outputs = self.target_encoding_.n_outputs
-        return build_network(TabNet, self.encoding_, n_outputs, self.settings_, seed=0)
 
     def _state(self) -> dict[str, Any]:
         state = super()._state()
-        if state["parameters"].pop("pretrained") is not None:
-            state["pretrained"] = fitted_pretrainer(self.pretrained)._state()
+        if source := fitted_pretrainer(state["parameters"].pop("pretrained")):
+            state["pretrained"] = source._state()
         return state
 
     def __sklearn_clone__(self) -> Self:

@@ -5,8 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .precision import in_type_of
-from .projection import subtract_largest
+from .precision import in_type_of, subtract_largest
 
 
 def entmax15(scores: Tensor, dim: int = -1) -> Tensor:
@@ -24,12 +23,17 @@ def entmax15(scores: Tensor, dim: int = -1) -> Tensor:
 class Entmax15(torch.autograd.Function):
     """Entmax-1.5 over the last dimension, with its closed-form backward pass."""
 
+    generate_vmap_rule = True  # for torch.func
+
     @staticmethod
-    def forward(ctx: Any, scores: Tensor) -> Tensor:
+    def forward(scores: Tensor) -> Tensor:
         halves = subtract_largest(scores) / 2
-        p = in_type_of((halves - entmax15_threshold(halves)).clamp_min(0) ** 2, scores)
+        return in_type_of((halves - entmax15_threshold(halves)).clamp_min(0) ** 2, scores)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, p: Tensor) -> None:
         ctx.save_for_backward(p)
-        return p
+        ctx.save_for_forward(p)
 
     @staticmethod
     def backward(ctx: Any, upstream: Tensor) -> Tensor:
@@ -40,6 +44,8 @@ class Entmax15(torch.autograd.Function):
         weighted = s * torch.where(support, upstream, 0)
         total = s.sum(-1, keepdim=True).clamp_min(1)  # below 1 only in a row of zeros
         return weighted - s * weighted.sum(-1, keepdim=True) / total
+
+    jvp = backward  # the Jacobian is symmetric
 
 
 def entmax15_threshold(halves: Tensor) -> Tensor:

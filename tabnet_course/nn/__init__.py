@@ -1,17 +1,17 @@
-"""The networks of the course, as ``torch.nn.Module`` classes.
+"""The networks of the course, as ``torch.nn.Module`` classes. Start with ``tabnet.py``."""
 
-TabNet reads best in this order: ``ghost_norm``, ``feature_transformer``,
-``attentive_transformer``, ``encoder``, ``tabnet``, ``decoder``.
-"""
-
-from .attentive_transformer import AttentiveTransformer
 from .decoder import TabNetAutoencoder, TabNetDecoder
 from .embedding import NumberEmbedding
-from .encoder import TabNetEncoder, TabNetOutput
-from .feature_transformer import FeatureTransformer, GLUBlock
-from .ghost_norm import GhostBatchNorm
+from .output import TabNetOutput
 from .softmax_regression import SoftmaxRegression
-from .tabnet import TabNet
+from .tabnet import (
+    AttentiveTransformer,
+    FeatureTransformer,
+    GhostBatchNorm,
+    GLUBlock,
+    TabNet,
+    TabNetEncoder,
+)
 
 __all__ = [
     "AttentiveTransformer",

@@ -6,9 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .encoder import TabNetEncoder, TabNetOutput
-from .fused_transformer import feature_transformers
-from .linear import Linear
+from .output import TabNetOutput
+from .tabnet import FeatureTransformer, TabNetEncoder, linear_layer, share_layers
 
 
 class TabNetDecoder(nn.Module):
@@ -26,16 +25,11 @@ class TabNetDecoder(nn.Module):
         momentum: float = 0.1,
     ) -> None:
         super().__init__()
-        self.transformers = feature_transformers(
-            n_steps,
-            n_d,
-            n_d,
-            n_shared=n_shared,
-            n_independent=n_independent,
-            ghost_size=virtual_batch_size,
-            momentum=momentum,
+        self.transformers = nn.ModuleList(
+            FeatureTransformer(linears, virtual_batch_size, momentum)
+            for linears in share_layers(n_steps, n_d, n_d, n_shared, n_independent)
         )
-        self.linears = nn.ModuleList(Linear(n_d, n_outputs) for _ in range(n_steps))
+        self.linears = nn.ModuleList(linear_layer(n_d, n_outputs) for _ in range(n_steps))
 
     def forward(self, encoding: Tensor) -> Tensor:
         steps = zip(self.transformers, self.linears, strict=True)

@@ -30,7 +30,7 @@ class NumberEmbedding(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         """From ``(numbers, rows)`` to ``(numbers, width, rows)``."""
         known = x.nan_to_num().unsqueeze(1)
-        is_missing = (0 * x).nan_to_num_(1).unsqueeze(1)  # isnan, but quicker to multiply by
+        is_missing = x.isnan().unsqueeze(1).to(x.dtype)
         vectors = known * self.slopes.unsqueeze(2) + is_missing * self.missing.unsqueeze(2)
         if self.rises is None:
             return vectors
@@ -101,8 +101,8 @@ class ColumnEmbedding(nn.Module):
         self.is_all_numbers = not any(n_codes) and list(owners) == list(range(n_columns))
 
     def forward(self, x: Tensor) -> Tensor:
-        """From ``(rows, inputs)`` to ``(rows, columns * width)``, stored a feature at a time."""
-        x = x.T.contiguous()
+        """From ``(rows, inputs)`` to ``(rows, columns * width)``."""
+        x = x.T.contiguous()  # (inputs, rows), so that each input meets its own parameters
         if self.is_all_numbers:
             return self.numbers(x).flatten(0, 1).T
         columns = self.numbers.slopes.new_zeros(self.n_columns, self.width, x.shape[1])
@@ -110,6 +110,7 @@ class ColumnEmbedding(nn.Module):
             (self.numbers, self.number_inputs),
             (self.categories, self.category_inputs),
         ):
-            vectors = embed(x.index_select(0, inputs)).to(columns.dtype)
-            columns = columns.index_add(0, self.owners[inputs], vectors)
+            if len(inputs):  # MPS refuses an empty index
+                vectors = embed(x.index_select(0, inputs)).to(columns.dtype)
+                columns = columns.index_add(0, self.owners[inputs], vectors)
         return columns.flatten(0, 1).T

@@ -4,7 +4,7 @@ from torch import Tensor, nn
 
 from .decoder import TabNetAutoencoder
 from .embedding import ColumnEmbedding
-from .encoder import TabNetOutput
+from .output import TabNetOutput
 from .tabnet import TabNet
 
 

@@ -3,14 +3,14 @@
 import warnings
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from .cells import loose_key
 from .columns import CategoryColumn, Column, ConstantColumn, Input, NumberColumn, fit_column
-from .frames import check_columns, list_some, quote
+from .frames import as_frame, check_columns, has_column_names, list_some, quote, select_columns
 
 SAMPLE_ROWS = 1_000
 
@@ -79,7 +79,35 @@ class TableEncoding:
                 "reads as numbers. Give the pretrainer the same categorical_features."
             )
 
-    def warn_of_ignored_values(self, frame: pd.DataFrame) -> None:
+    def match(self, X: Any) -> pd.DataFrame:
+        """The fitted columns of ``X``, with a warning for any that the model cannot use."""
+        frame = self._select(X)
+        self._warn_of_ignored_values(frame)
+        return frame
+
+    def _select(self, X: Any) -> pd.DataFrame:
+        """By name if both tables have names, and otherwise by position."""
+        frame = as_frame(X)
+        if self.by_name and has_column_names(X) and not self._lacks_names(frame):
+            frame = select_columns(frame, self.names)
+        elif frame.shape[1] != len(self.names):
+            raise ValueError(
+                f"X has {frame.shape[1]} features, but TabNet is expecting {len(self.names)} "
+                "features as input. Pass the columns it was fitted on."
+            )
+        elif self.by_name:
+            warnings.warn(
+                "X does not have valid feature names, so its columns are matched by position.",
+                stacklevel=2,
+            )
+            frame = frame.set_axis(pd.Index(self.names), axis=1)
+        return frame
+
+    def _lacks_names(self, frame: pd.DataFrame) -> bool:
+        """A frame that was made from an array has only positions for names."""
+        return isinstance(frame.columns, pd.RangeIndex) and not frame.columns.isin(self.names).any()
+
+    def _warn_of_ignored_values(self, frame: pd.DataFrame) -> None:
         """Name a column whose new values the model can mostly make nothing of."""
         for column, (name, cells) in zip(self.columns, frame.items(), strict=True):
             if isinstance(column, ConstantColumn):
@@ -97,8 +125,12 @@ class TableEncoding:
                     stacklevel=4,
                 )
 
-    def encode(self, frame: pd.DataFrame) -> np.ndarray:
-        """Encode a frame whose columns are in the fitted order, as ``(rows, inputs)``."""
+    def encode(self, frame: Any) -> np.ndarray:
+        """The network's input, ``(rows, inputs)``. Columns are matched as ``predict`` does it."""
+        return self.encode_in_order(self._select(frame))
+
+    def encode_in_order(self, frame: pd.DataFrame) -> np.ndarray:
+        """The same, for a frame that has just the fitted columns, in their order."""
         encoded = np.empty((len(frame), len(self.inputs)), dtype=np.float32)
         pairs = zip(self.columns, frame.items(), strict=True)
         # One column at a time, so that the float64 copies stay small.

@@ -57,6 +57,14 @@ class LabelEncoding:
             )
         return cls(classes, np.ones(len(classes)))
 
+    @classmethod
+    def learn(
+        cls, targets: pd.Series, weights: np.ndarray, classes: Any, class_weight: Any
+    ) -> Self:
+        """From a first fit's labels, or the ``classes`` that it lists."""
+        labels = targets if classes is None else cls.check(classes, len(classes))
+        return cls.fit(labels).weighted(class_weight, targets, weights)
+
     @property
     def n_outputs(self) -> int:
         return len(self.classes)

@@ -47,8 +47,9 @@ class ValueEncoding:
     check = staticmethod(as_targets)
 
     @classmethod
-    def fit(cls, targets: pd.Series | pd.DataFrame) -> Self:
-        frame = pd.DataFrame(targets)
+    def learn(cls, targets: pd.Series | pd.DataFrame, weights: np.ndarray, *unused: Any) -> Self:
+        """From a first fit's targets, in the rows that count."""
+        frame = pd.DataFrame(targets[weights > 0] if weights.any() else targets)
         for _, cells in frame.items():
             if (
                 cells.dtype.kind not in "biufcm"

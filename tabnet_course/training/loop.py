@@ -3,18 +3,16 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..functional.fused import SparsityLoss
+from ..functional import sparsity_loss
 from .averaging import WeightAverage
 from .objectives import Objective
 from .progress import progress_bar
-from .replay import Replayed
 from .rows import Batch, Rows
 from .schedules import Schedule
 
@@ -28,12 +26,31 @@ class Epoch(NamedTuple):
 
 
 @dataclass
+class Gradients:
+    """From a batch to its loss, followed by the gradient for each of ``parameters``."""
+
+    network: nn.Module
+    parameters: Sequence[Tensor]
+    objective: Objective
+    generator: torch.Generator
+    lambda_sparse: float
+    entropy: Callable[[Tensor], Tensor] = sparsity_loss
+
+    def __call__(self, *batch: Tensor) -> list[Tensor]:
+        loss, masks = self.objective(self.network, Batch(*batch), self.generator)
+        whole = loss + self.lambda_sparse * self.entropy(masks) if self.lambda_sparse else loss
+        gradients = torch.autograd.grad(whole, self.parameters, materialize_grads=True)
+        # The fused optimiser needs each gradient laid out as its parameter is.
+        return [loss.detach(), *(gradient.contiguous() for gradient in gradients)]
+
+
+@dataclass
 class Trainer:
     """A network, what it should minimise, and the state of its optimisation."""
 
     network: nn.Module
     objective: Objective
-    optimizer: torch.optim.Optimizer
+    optimizers: Sequence[torch.optim.Optimizer]
     schedule: Schedule
     batch_size: int
     lambda_sparse: float
@@ -52,9 +69,9 @@ class Trainer:
         share = self.averaged_share
         self.average = WeightAverage(self.network, share) if share else None
         self.judged = self.average.network if self.average else self.network
-        objective = partial(self.objective, self.network, generator=self.generator)
-        gradients = partial(loss_and_gradients, objective, self.parameters, self.lambda_sparse)
-        self.gradients = Replayed(gradients) if self.device.type == "cpu" else gradients
+        self.gradients: Any = Gradients(
+            self.network, self.parameters, self.objective, self.generator, self.lambda_sparse
+        )
 
     def train(
         self, training: Rows, validation: Rows | None, max_epochs: int, patience: int, verbose: bool
@@ -92,7 +109,7 @@ class Trainer:
                 f"Training diverged in epoch {len(self.history) + 1}: the loss or the weights "
                 "are no longer finite. Lower learning_rate."
             )
-        rate = self.optimizer.param_groups[0]["lr"]
+        rate = self.optimizers[0].param_groups[0]["lr"]
         epoch = Epoch(train_loss, math.nan if validation is None else held_out_loss, rate)
         self.history.append(epoch)
         return epoch
@@ -105,13 +122,14 @@ class Trainer:
         self.generator.manual_seed(int(self.rng.integers(2**62)))
         total = torch.zeros((), device=self.device)
         for batch in rows.batches(self.batch_size, self.device, self.rng):
-            for group in self.optimizer.param_groups:
-                group["lr"] = self.schedule(self.n_updates)
             loss, *gradients = self.gradients(*batch)
             total.add_(loss, alpha=len(batch.inputs))
             for parameter, gradient in zip(self.parameters, gradients, strict=True):
                 parameter.grad = gradient
-            self.optimizer.step()
+            for optimizer in self.optimizers:
+                for group in optimizer.param_groups:
+                    group["lr"] = self.schedule(self.n_updates)
+                optimizer.step()
             if self.average:
                 self.average.update()
             self.n_updates += 1
@@ -127,20 +145,6 @@ class Trainer:
         for batch in rows.batches(max(self.batch_size, 1024), self.device):
             total += self.objective(self.judged, batch, self.generator)[0] * len(batch.inputs)
         return total / len(rows)
-
-
-def loss_and_gradients(
-    objective: Callable[[Batch], tuple[Tensor, Tensor]],
-    parameters: Sequence[Tensor],
-    lambda_sparse: float,
-    *batch: Tensor,
-) -> list[Tensor]:
-    """The batch's loss, and then the gradient for each parameter that is being trained."""
-    loss, masks = objective(Batch(*batch))
-    whole = loss + lambda_sparse * SparsityLoss.apply(masks) if lambda_sparse else loss
-    gradients = torch.autograd.grad(whole, parameters, materialize_grads=True)
-    # The fused optimiser needs each gradient laid out as its parameter is.
-    return [loss.detach(), *(gradient.contiguous() for gradient in gradients)]
 
 
 def copy_weights(network: nn.Module) -> dict[str, Tensor]:

@@ -6,21 +6,28 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.optim import Optimizer
 
-from ..nn.feature_transformer import GLUBlock
+from ..nn import GLUBlock
 
 MOMENTUM = 0.95
 ADAM_SIZE = 0.2  # the typical root mean square of an AdamW update, over its learning rate
 
 
-def make_optimizer(
+def make_optimizers(
     network: nn.Module, weight_decay: float, name: str = "adamw"
-) -> torch.optim.AdamW:
+) -> list[Optimizer]:
     """With no weight decay, AdamW is the paper's Adam. The schedule sets the rate."""
-    fused = next(network.parameters()).device.type in ("cpu", "cuda")
-    if name == "muon":
-        return Muon(network, weight_decay=weight_decay, fused=fused)
-    return torch.optim.AdamW(network.parameters(), weight_decay=weight_decay, fused=fused)
+    blocks = (each for each in network.modules() if isinstance(each, GLUBlock) and name == "muon")
+    n_members = {block.linear.weight: getattr(block.linear, "n_members", 1) for block in blocks}
+    others = [each for each in network.parameters() if each not in n_members]
+    fused = others[0].device.type in ("cpu", "cuda")
+    adamw = torch.optim.AdamW(others, weight_decay=weight_decay, fused=fused)
+    groups = [
+        {"params": [each for each in n_members if n_members[each] == count], "n_members": count}
+        for count in sorted(set(n_members.values()))
+    ]
+    return [adamw, Muon(groups, weight_decay=weight_decay)] if groups else [adamw]
 
 
 def orthogonalise(matrices: Tensor) -> Tensor:
@@ -34,36 +41,36 @@ def orthogonalise(matrices: Tensor) -> Tensor:
     return x.mT if is_tall else x
 
 
-class Muon(torch.optim.AdamW):
-    """Move each block's weights along their momentum, orthogonalised (Jordan and others, 2024).
+class Muon(Optimizer):
+    """Move each matrix along its momentum, orthogonalised (Jordan and others, 2024).
 
     ``torch.optim.Muon`` takes one matrix at a time, in bfloat16. That is slow for many small ones
-    on a CPU, and would mix the members. Here all the matrices of one shape go together.
+    on a CPU, and would mix the members. Here a group's ``n_members`` says how many matrices each
+    of its weights stacks, and all the matrices of one shape go together.
     """
 
-    def __init__(self, network: nn.Module, **settings: Any) -> None:
-        blocks: Any = (each for each in network.modules() if isinstance(each, GLUBlock))
-        n_members = {block.linear.weight: block.linear.n_members for block in blocks}
-        super().__init__(
-            [each for each in network.parameters() if each not in n_members], **settings
-        )
-        self.by_shape: dict[tuple[int, int], list[Tensor]] = defaultdict(list)
-        for weight, count in n_members.items():
-            self.by_shape[len(weight) // count, weight.shape[1]].append(weight)
-        self.momenta = {shape: torch.zeros_like(torch.cat(w)) for shape, w in self.by_shape.items()}
+    def __init__(self, params: Any, lr: float = 1e-3, weight_decay: float = 0.0) -> None:
+        super().__init__(params, {"lr": lr, "weight_decay": weight_decay, "n_members": 1})
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
-        loss = super().step(closure)
-        rate, decay = self.param_groups[0]["lr"], self.param_groups[0]["weight_decay"]
-        for shape, weights in self.by_shape.items():
-            gradients: Any = [weight.grad for weight in weights]
-            gradient = torch.cat(gradients)
-            ahead = gradient.lerp(self.momenta[shape].lerp_(gradient, 1 - MOMENTUM), MOMENTUM)
-            updates = orthogonalise(ahead.view(-1, *shape)).flatten(0, 1)
+        loss = torch.enable_grad()(closure)() if closure else None
+        by_shape = defaultdict(list)
+        for group in self.param_groups:
+            for weight in (each for each in group["params"] if each.grad is not None):
+                state = self.state[weight]
+                state["momentum"] = state["momentum"] if state else torch.zeros_like(weight)
+                ahead = weight.grad.lerp(
+                    state["momentum"].lerp_(weight.grad, 1 - MOMENTUM), MOMENTUM
+                )
+                shape = (len(weight) // group["n_members"], weight.shape[1])
+                by_shape[shape].append((weight, group, ahead))
+        for shape, entries in by_shape.items():
+            weights, groups, aheads = zip(*entries, strict=True)
+            stacked = orthogonalise(torch.cat(aheads).view(-1, *shape)).flatten(0, 1)
+            updates = stacked.split([len(weight) for weight in weights])
             size = ADAM_SIZE * math.sqrt(max(shape))  # so that AdamW's learning rate suits
-            for weight, update in zip(
-                weights, updates.split([len(w) for w in weights]), strict=True
-            ):
-                weight.mul_(1 - rate * decay).sub_(update, alpha=rate * size)
+            for weight, group, update in zip(weights, groups, updates, strict=True):
+                weight.mul_(1 - group["lr"] * group["weight_decay"])
+                weight.sub_(update, alpha=group["lr"] * size)
         return loss

@@ -52,13 +52,30 @@ class Rows:
         cuts = [size * number for number in range(1, count_batches(len(self), size))]
         for chosen in order.tensor_split(cuts):
             parts = (part.index_select(0, chosen) for part in self.table)
-            yield Batch(*(part.to(device, non_blocking=True) for part in parts))
+            # Not with non_blocking, under which MPS may read a batch after it has been freed.
+            yield Batch(*(part.to(device) for part in parts))
 
 
 def count_batches(n_rows: int, size: int) -> int:
     """A short remainder joins the last batch, since a few rows make poor batch statistics."""
     n_full, remainder = divmod(n_rows, size)
     return max(1, n_full + (remainder > size // 2))
+
+
+def split_table(
+    table: Batch,
+    own: Batch | None,
+    strata: np.ndarray,
+    fraction: float,
+    device: torch.device,
+    rng: np.random.Generator,
+) -> tuple[Rows, Rows | None]:
+    """Training rows, and validation rows: the user's ``own``, or a share of the table."""
+    table = table.placed(device)
+    if own is not None:
+        return Rows.of(table), Rows.of(own.placed(device))
+    training, held_out = split_rows(strata, fraction, rng)
+    return Rows.of(table, training), None if held_out is None else Rows.of(table, held_out)
 
 
 def split_rows(

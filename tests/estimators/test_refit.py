@@ -3,7 +3,7 @@ from numpy.testing import assert_array_equal
 from sklearn.exceptions import ConvergenceWarning
 
 from tabnet_course import TabNetClassifier, TabNetPretrainer
-from tabnet_course.estimators.settings import resolve_settings
+from tabnet_course.estimators.recipes import resolve_settings
 from tabnet_course.training.loop import Trainer
 from tests.estimators.helpers import TINY, numbers, spoil_an_epoch
 

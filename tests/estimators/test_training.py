@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import log_loss
 
 from tabnet_course import TabNetClassifier, TabNetPretrainer, TabNetRegressor, figures
-from tabnet_course.estimators import networks
+from tabnet_course.estimators import running
 from tests.estimators.helpers import TINY, UNTRAINED, mixed, numbers, spoil_an_epoch
 
 
@@ -167,8 +167,8 @@ def test_partial_fit_knows_its_classes_and_architecture():
 
 def test_an_explanation_is_labelled_consistent_and_finds_the_right_columns(monkeypatch):
     X, y = numbers(5000)
-    monkeypatch.setattr(networks, "BLOCK_ROWS", 4500)
-    monkeypatch.setattr(networks, "CHUNK_CELLS", 2**17)  # the first block has several chunks
+    monkeypatch.setattr(running, "BLOCK_ROWS", 4500)
+    monkeypatch.setattr(running, "CHUNK_CELLS", 2**17)  # the first block has several chunks
     X.index = X.index[::-1]
     model = TabNetClassifier(**TINY, max_epochs=5).fit(X, y)
     assert model._importances is None

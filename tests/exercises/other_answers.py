@@ -8,10 +8,10 @@ import scipy.stats
 import torch
 from sklearn.metrics import confusion_matrix as count_pairs
 from sklearn.preprocessing import StandardScaler
+from tabnet_course.nn.fused_transformer import feature_transformers
 
 from tabnet_course import functional
 from tabnet_course.nn import TabNet
-from tabnet_course.nn.fused_transformer import feature_transformers
 
 
 def sparsemax_by_loop(scores):

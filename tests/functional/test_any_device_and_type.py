@@ -5,14 +5,12 @@ import torch
 from torch.testing import assert_close
 
 from tabnet_course import functional as fn
-from tabnet_course.functional.normalisation import ghost_batch_norm
 
 CALLS = {
     "aggregate_mask": lambda x: fn.aggregate_mask(x.abs()[None], x.abs().sum(1)[None]),
     "cross_entropy": lambda x: fn.cross_entropy(x, x.softmax(-1)),
     "cross_entropy_gradient": lambda x: fn.cross_entropy_gradient(x, x.softmax(-1)),
     "entmax15": fn.entmax15,
-    "ghost_batch_norm": lambda x: ghost_batch_norm(x, x[0].detach(), x[1].detach(), 8).output,
     "glu": fn.glu,
     "log_softmax": fn.log_softmax,
     "reconstruction_loss": lambda x: fn.reconstruction_loss(x, -x, x > 0, x[0].abs() + 1),

@@ -8,11 +8,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from torch.testing import assert_close
 
 from tabnet_course.functional import entmax15, sparsemax
-from tabnet_course.functional.projection import (
-    subtract_largest,
-    threshold_by_newton,
-    threshold_by_sorting,
-)
+from tabnet_course.functional.precision import subtract_largest
 
 INF = torch.inf
 both = pytest.mark.parametrize("normalise", [sparsemax, entmax15])
@@ -39,7 +35,7 @@ def test_values_and_gradients_equal_the_entmax_package(ours, theirs, scale, dim)
 @both
 def test_first_and_second_derivatives_equal_finite_differences(normalise):
     scores = torch.randn(6, 7, dtype=torch.float64, requires_grad=True)
-    assert torch.autograd.gradcheck(normalise, scores)
+    assert torch.autograd.gradcheck(normalise, scores, check_forward_ad=True)
     assert torch.autograd.gradgradcheck(normalise, scores)
 
 
@@ -60,18 +56,6 @@ def test_no_corner_of_the_simplex_offers_a_way_closer(scores):
     residual = subtract_largest(scores) - p
     assert (residual.amax(-1) <= (residual * p).sum(-1) + 1e-9).all()
     assert_close(sparsemax(p), p)
-
-
-@given(scores=score_tables)
-def test_newton_and_sorting_find_the_same_threshold(scores):
-    z = subtract_largest(scores)
-    assert_close(threshold_by_newton(z), threshold_by_sorting(z))
-
-
-@pytest.mark.parametrize("find", [threshold_by_newton, threshold_by_sorting])
-def test_both_thresholds_survive_infinities(find):
-    z = subtract_largest(torch.tensor([[-INF, -INF], [3.0, -INF]]))
-    assert (z - find(z)).clamp_min(0).tolist() == [[0, 0], [1, 0]]
 
 
 @both
@@ -128,13 +112,3 @@ def test_integer_scores_no_rows_and_no_columns(normalise):
     assert normalise(torch.empty(0, 3)).shape == (0, 3)
     with pytest.raises(ValueError, match="no scores"):
         normalise(torch.empty(3, 0))
-
-
-@pytest.mark.parametrize("shape", [(128,), (7, 135), (2, 3, 784), (2, 2500)])
-@pytest.mark.parametrize("scale", [0.001, 0.1, 10])
-def test_on_wide_rows_newtons_head_start_finds_the_same_threshold(shape, scale):
-    scores = scale * torch.randn(shape, dtype=torch.float64)
-    scores[..., -1] += 3 * scale  # often the largest, and outside every group of 16
-    scores[..., :20] = -torch.inf
-    z = scores - scores.amax(-1, keepdim=True)
-    assert_close(threshold_by_newton(z), threshold_by_sorting(z))

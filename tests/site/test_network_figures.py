@@ -1,11 +1,11 @@
 """The figures of masks, gates and normalisation compute what the package computes."""
 
 import torch
+from tabnet_course.functional.normalisation import ghost_batch_norm
 from torch.testing import assert_close
 
 from tabnet_course.exercises.catalogue.selection import soft_question
 from tabnet_course.functional import glu
-from tabnet_course.functional.normalisation import ghost_batch_norm
 from tests.site.driving import given, numbers, random_drags
 
 

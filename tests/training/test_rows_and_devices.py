@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tabnet_course import TabNetClassifier, TabNetPretrainer, TabNetRegressor
 from tabnet_course.training import devices, rows
 from tabnet_course.training.loop import Trainer
-from tabnet_course.training.optimizers import make_optimizer
+from tabnet_course.training.optimizers import make_optimizers
 from tabnet_course.training.rows import Batch, Rows, split_rows
 from tests.estimators.helpers import UNTRAINED, mixed
 
@@ -70,7 +70,7 @@ def test_an_epoch_reads_nothing_back_and_leaves_nothing_on_the_cpu(monkeypatch, 
     on_meta = Trainer(
         network,
         trainer.objective,
-        make_optimizer(network, 0),
+        make_optimizers(network, 0),
         trainer.schedule,
         32,
         0.1,

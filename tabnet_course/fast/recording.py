@@ -1,9 +1,4 @@
-"""Record the kernels of one training update, and run them again on each later batch.
-
-A small network spends most of an update outside its kernels: in Python, in autograd, and in making
-views and tensors. Every batch of one shape runs the same kernels, so all that is needed only once.
-This is to a CPU what a CUDA graph is to a GPU.
-"""
+"""Note down the kernels that PyTorch runs. This rests on names that it has not made public."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -25,6 +20,8 @@ NOTHING_TO_REPEAT = {
 ARITHMETIC = {
     f"aten::{name}{end}.Tensor" for name in ("add", "sub", "mul", "div") for end in ("", "_")
 }
+# If these are gone, fail here and not in the middle of an update.
+_PRIVATE_NAMES = aten.add.Tensor._op, aten.add.Tensor._schema
 
 
 class Recording(TorchDispatchMode):
@@ -38,12 +35,13 @@ class Recording(TorchDispatchMode):
         super().__init__()
         self.is_trial = is_trial
         self.calls: list[Callable[[], Any]] = []
-        self.n_bytes, self.is_complete = 0, True
+        self.n_bytes, self.is_complete, self.is_paused = 0, True, False
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
         result = op(*args, **kwargs)
-        if self.is_complete and not (op.is_view or op.overloadpacket in NOTHING_TO_REPEAT):
+        is_noted = self.is_complete and not self.is_paused
+        if is_noted and not (op.is_view or op.overloadpacket in NOTHING_TO_REPEAT):
             self._note(op, args, kwargs, result if isinstance(result, tuple | list) else [result])
         return result
 
@@ -66,6 +64,14 @@ class Recording(TorchDispatchMode):
             self.calls.append(partial(writing[0]._op, *args, **kwargs, **{writing[1]: results[0]}))
         else:
             self.calls.append(partial(_call_and_copy, partial(op._op, *args, **kwargs), results))
+
+    def note_whole(self, call: Callable[[], None]) -> None:
+        """Make a call, and note the call itself in place of its kernels."""
+        self.is_paused = True
+        call()
+        self.is_paused = False
+        if self.is_complete and not self.is_trial:
+            self.calls.append(call)
 
     @torch.inference_mode()
     def replay(self) -> None:
@@ -90,36 +96,3 @@ def _call_and_copy(call: Callable[[], Any], results: Sequence[Tensor | None]) ->
     for kept, new in zip(results, [found] if isinstance(found, Tensor) else found, strict=True):
         if kept is not None:
             kept.copy_(new)
-
-
-class Replayed:
-    """A function of CPU tensors that is recorded at its second call with given shapes.
-
-    It must depend on nothing that changes but tensors. Each replay overwrites the last's results.
-    """
-
-    def __init__(self, function: Callable[..., Sequence[Tensor]]) -> None:
-        self.function = function
-        self.seen: set[Any] = set()
-        self.recorded: dict[Any, tuple[Recording, list[Tensor], Sequence[Tensor]] | None] = {}
-
-    def __call__(self, *inputs: Tensor) -> Sequence[Tensor]:
-        shapes = tuple(each.shape for each in inputs)
-        if found := self.recorded.get(shapes):
-            recording, kept_inputs, results = found
-            for kept, new in zip(kept_inputs, inputs, strict=True):
-                kept.copy_(new)
-            recording.replay()
-            return results
-        if shapes in self.recorded:
-            return self.function(*inputs)
-        is_trial = shapes not in self.seen
-        self.seen.add(shapes)
-        kept_inputs = [each.clone() for each in inputs]
-        with Recording(is_trial=is_trial) as recording:
-            results = self.function(*kept_inputs)
-        if not recording.is_complete:
-            self.recorded[shapes] = None
-        elif not is_trial:
-            self.recorded[shapes] = (recording, kept_inputs, results)
-        return results

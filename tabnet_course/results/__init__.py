@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-RESULTS = Path(__file__).parent / "results"
+RESULTS = Path(__file__).parent
 
 
 def load_results(name: str) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-// The optional compiled forms of fused.py and of sparsemax's threshold, for float32.
+// The optional compiled forms of blocks.py and of sparsemax's threshold, for float32.
 // Arrays are (channels, rows), as there. One task takes one member's blocks through one ghost
 // batch, so its activations stay in the cache, and the threads seldom wait for each other.
 

@@ -1,4 +1,4 @@
-"""The functions of kernels.cpp, as PyTorch operators, so that a replayed update can repeat them."""
+"""The functions of kernels.cpp, called on tensors."""
 
 import ctypes
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.autograd.function import once_differentiable
 
+from ..replay import as_one_call
 from .building import library, matrix_product
 
 EVALUATION_ROWS = 128  # in a task
@@ -48,23 +49,16 @@ def _describe(inputs: list[Tensor], sizes: list[int], eps: float) -> Any:
     )
 
 
+@as_one_call
 def _forward(inputs: list[Tensor], sizes: list[int], eps: float, results: list[Tensor]) -> None:
     _call("forward", _describe(inputs, sizes, eps), inputs[0], *[*results, None, None, None][:4])
 
 
+@as_one_call
 def _backward(
     inputs: list[Tensor], sizes: list[int], kept: list[Tensor], grads: list[Tensor]
 ) -> None:
     _call("backward", _describe(inputs, sizes, 0), inputs[0], *kept, *grads, grads[1].shape[1])
-
-
-_operators = torch.library.Library("tabnet_course", "FRAGMENT")
-_operators.define("blocks(Tensor[] inputs, int[] sizes, float eps, Tensor(a!)[] results) -> ()")
-_operators.define(
-    "blocks_backward(Tensor[] inputs, int[] sizes, Tensor[] kept, Tensor(a!)[] grads) -> ()"
-)
-_operators.impl("blocks", _forward, "CPU")
-_operators.impl("blocks_backward", _backward, "CPU")
 
 
 def _checked(x: Tensor, scales: Tensor, shifts: Tensor, weights: Sequence[Tensor]) -> list[Tensor]:
@@ -97,7 +91,7 @@ class CompiledBlocks(torch.autograd.Function):
         output = x.new_empty(scales.shape[1] // 2, n_rows)
         kept = x.new_empty(3 * len(weights) * output.numel())
         means, rstds = (x.new_empty(n_ghosts, *scales.shape) for _ in range(2))
-        torch.ops.tabnet_course.blocks(inputs, ctx.sizes, eps, [output, kept, means, rstds])
+        _forward(inputs, ctx.sizes, eps, [output, kept, means, rstds])
         ctx.save_for_backward(kept, rstds, *inputs)
         statistics = [each.movedim(0, -1) for each in (means, rstds)]
         ctx.mark_non_differentiable(*statistics)
@@ -109,9 +103,7 @@ class CompiledBlocks(torch.autograd.Function):
         kept, rstds, x, *parameters = ctx.saved_tensors
         (_, n_members, n_threads), counts = ctx.sizes, [each.numel() for each in parameters]
         grad_x, sums = x.new_empty(n_members, *x.shape), x.new_zeros(n_threads, sum(counts))
-        torch.ops.tabnet_course.blocks_backward(
-            [x, *parameters], ctx.sizes, [upstream.contiguous(), kept, rstds], [grad_x, sums]
-        )
+        _backward([x, *parameters], ctx.sizes, [upstream.contiguous(), kept, rstds], [grad_x, sums])
         pairs = zip(_total(sums).split(counts), parameters, strict=True)
         grads = [grad.view_as(parameter) for grad, parameter in pairs]
         return _total(grad_x), *grads[:2], None, None, None, *grads[2:]
@@ -127,12 +119,10 @@ def compiled_evaluation(
     """Takes and gives what ``folded_blocks`` does."""
     output = x.new_empty(gains.shape[1] // 2, x.shape[1])
     sizes = [EVALUATION_ROWS, n_members, torch.get_num_threads()]
-    torch.ops.tabnet_course.blocks(_checked(x, gains, biases, weights), sizes, 0.0, [output])
+    _forward(_checked(x, gains, biases, weights), sizes, 0.0, [output])
     return output
 
 
-def compiled_threshold(z: Tensor) -> Tensor:
-    """``threshold_by_newton`` for scores ``(rows, features)``."""
-    tau = z.new_empty(len(z), 1)
-    _call("threshold", z.T.contiguous(), tau, z.shape[1], len(z), torch.get_num_threads())
-    return tau
+def compiled_threshold(z: Tensor, tau: Tensor) -> None:
+    """Takes what ``newton_threshold`` does."""
+    _call("threshold", z.contiguous(), tau, *z.shape, torch.get_num_threads())

@@ -1,24 +1,19 @@
-"""Compile kernels.cpp, and switch its kernels on for a stretch of code."""
+"""Compile kernels.cpp."""
 
 import ctypes
 import os
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
 import torch
-from torch import Tensor
 
 SOURCE = Path(__file__).with_name("kernels.cpp")
 FLAGS = ["-std=c++17", "-O3", "-fno-math-errno", "-fno-trapping-math", "-shared", "-fPIC"]
 # Best first. Apple's compiler has no OpenMP threads, and some do not know "native".
 TUNINGS = [["-march=native", "-fopenmp"], ["-march=native", "-fopenmp-simd"], []]
-_is_on = ContextVar("compiled kernels", default=False)
 
 
 @cache
@@ -50,18 +45,3 @@ def matrix_product() -> ctypes.c_void_p:
             "compiled=True needs a build of PyTorch that shares its BLAS, as those for Linux do, "
             "and this one does not. Set compiled=False."
         ) from None
-
-
-@contextmanager
-def compiled_kernels() -> Iterator[None]:
-    """Use the compiled kernels for float32 tensors on the CPU, in this thread."""
-    library(), matrix_product()  # fail before any work is done
-    token = _is_on.set(True)
-    try:
-        yield
-    finally:
-        _is_on.reset(token)
-
-
-def can_use_kernels(x: Tensor) -> bool:
-    return _is_on.get() and x.is_cpu and x.dtype == torch.float32

@@ -1,8 +1,4 @@
-"""A whole feature transformer in one pass: the same numbers as its plain form, in fewer calls.
-
-Activations here are ``(channels, rows)``, so every operation runs along the rows, in long unbroken
-stretches of memory. With several members, the channels are each member's in turn.
-"""
+"""A whole feature transformer in one pass: the same numbers as its plain form, in fewer calls."""
 
 import math
 from collections.abc import Sequence
@@ -126,21 +122,3 @@ def folded_blocks(
         else:
             x = (values * gates.sigmoid_()).view(-1, n_rows)
     return x.mul_(size)
-
-
-class SparsityLoss(torch.autograd.Function):
-    """``sparsity_loss``, in four passes over the masks where autograd would make nine."""
-
-    @staticmethod
-    def forward(ctx: Any, masks: Tensor, eps: float = 1e-5) -> Tensor:
-        shifted = masks.mT + eps  # (steps, features, rows), which is how the encoder stores them
-        logs = shifted.log()
-        ctx.factor = -1 / (masks.shape[0] * masks.shape[1])
-        total = torch.dot(logs.flatten(), masks.mT.flatten())
-        ctx.save_for_backward(logs.addcdiv_(masks.mT, shifted))  # the slope of m log(m + eps)
-        return total * ctx.factor
-
-    @staticmethod
-    @once_differentiable
-    def backward(ctx: Any, upstream: Tensor) -> Tensor:
-        return (ctx.saved_tensors[0] * (upstream * ctx.factor)).mT

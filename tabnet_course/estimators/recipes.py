@@ -1,0 +1,63 @@
+"""Complete the user's choices from a recipe and the table's size."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..training.rows import count_batches
+from .settings import FACTS, Settings
+
+RECIPES = {
+    "paper": Settings(),
+    "modern": Settings(**{name: facts["modern"] for name, facts in FACTS.items()}),
+}
+FIXED = [name for name, facts in FACTS.items() if facts["fixed"]]
+
+
+def resolve_settings(
+    parameters: Mapping[str, Any], n_rows: int, fixed: Settings | None = None
+) -> Settings:
+    """Start from the recipe, size the training to ``n_rows``, and let the user's choices win.
+
+    ``fixed`` belongs to a network that exists already, and so settles the architecture.
+    """
+    chosen = {
+        name: value.item() if isinstance(value, np.generic) else value
+        for name, value in parameters.items()
+        if name in FACTS and value is not None
+    }
+    for name in FIXED if fixed else ():
+        existing = getattr(fixed, name)
+        if chosen.setdefault(name, existing) != existing:
+            raise ValueError(
+                f"{name}={chosen[name]!r} conflicts with the trained network that this fit starts "
+                f"from, which has {name}={existing!r}. Use that value, or train a new network."
+            )
+    recipe, is_paper = RECIPES[parameters["recipe"]], parameters["recipe"] == "paper"
+    # The recipe's values are for large tables. Few rows are little evidence for sharp choices or
+    # for fine curves.
+    if recipe.score_gain:
+        chosen.setdefault("score_gain", min(max(n_rows / 1_500, 0.5), recipe.score_gain))
+    chosen.setdefault("curve_rate", min(max(n_rows / 40_000, 0.1), recipe.curve_rate))
+    chosen.setdefault("n_bins", recipe.n_bins // 2 if n_rows < 10_000 else recipe.n_bins)
+    chosen.setdefault("refit", recipe.refit and n_rows < 20_000)  # more rows gain too little
+    largest_batch = 1024 if is_paper or n_rows > 200_000 else 512
+    batch_size = chosen.setdefault(
+        "batch_size", _clip(2 ** int(math.log2(n_rows)) // 8, 32, largest_batch)
+    )
+    n_batches = count_batches(n_rows, batch_size)
+    # A small table needs more passes to get enough updates, and a huge one needs fewer.
+    n_updates = (
+        _clip(100 * n_batches, 300, 8_000) if is_paper else _clip(40 * n_batches, 150, 8_000)
+    )
+    max_epochs = chosen.setdefault("max_epochs", max(math.ceil(n_updates / n_batches), 3))
+    chosen.setdefault("patience", max(max_epochs // 4, 10))
+    chosen.setdefault("decay_every", math.ceil(max_epochs * n_batches / 3))
+    return replace(recipe, **chosen)
+
+
+def _clip(value: int, least: int, most: int) -> int:
+    return max(least, min(value, most))

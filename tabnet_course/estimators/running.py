@@ -1,0 +1,46 @@
+"""Run a fitted network over many rows."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..fast import accelerate
+from ..nn.table_network import TableNetwork
+
+BLOCK_ROWS = 2**15
+CHUNK_CELLS = 2**18  # in the widest layer
+
+
+@torch.inference_mode()
+def run_in_chunks(
+    network: TableNetwork,
+    compute: Callable[..., Sequence[Tensor]],
+    n_rows: int,
+    fetch: Callable[[slice], Sequence[np.ndarray]],
+    compiled: bool = False,
+) -> list[np.ndarray]:
+    """Call ``compute`` with the network and what ``fetch`` gives for each range of rows.
+
+    Memory then holds the results and little else, however many rows there are. Rows are fetched
+    in blocks, which suit pandas, and computed in smaller chunks, which suit the processor's cache.
+    """
+    if network.training:
+        network.eval()
+    weights = next(network.parameters())
+    linears = (each for each in network.modules() if isinstance(each, torch.nn.Linear))
+    size = max(64, CHUNK_CELLS // max(max(each.weight.shape) for each in linears))
+    quick = accelerate(network, compiled=compiled)
+    gathered: list[np.ndarray] = []
+    done = 0
+    while done < n_rows:
+        block = fetch(slice(done, done + BLOCK_ROWS))
+        for start in range(0, len(block[0]), size):
+            chunk = (torch.tensor(array[start : start + size]).to(weights) for array in block)
+            parts = [part.cpu().numpy() for part in compute(quick, *chunk)]
+            gathered = gathered or [np.empty((n_rows, *p.shape[1:]), p.dtype) for p in parts]
+            for whole, part in zip(gathered, parts, strict=True):
+                whole[done : done + len(part)] = part
+            done += len(parts[0])
+    return gathered

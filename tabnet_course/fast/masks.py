@@ -1,0 +1,69 @@
+"""Sparsemax without sorting, and the masks' entropy in fewer passes."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.autograd.function import once_differentiable
+
+from .compiled.kernels import compiled_threshold
+from .replay import as_one_call
+
+WIDE = 128  # features
+
+
+class QuickSparsemax(torch.autograd.Function):
+    """Sparsemax of scores ``(features, rows)``."""
+
+    @staticmethod
+    def forward(ctx: Any, scores: Tensor, compiled: bool) -> Tensor:
+        z = scores - scores.amax(0).clamp_min(torch.finfo(scores.dtype).min)
+        tau = z.new_empty(z.shape[1])
+        as_one_call(compiled_threshold if compiled else newton_threshold)(z, tau)
+        p = (z - tau).clamp_min_(0)
+        ctx.save_for_backward(p)
+        return p
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None]:
+        (p,) = ctx.saved_tensors
+        on_support = torch.ops.aten.threshold_backward  # ReLU's gradient: a quick where(p > 0)
+        mean = on_support(upstream, p, 0).sum(0) / p.sign().sum(0).clamp_min(1)
+        return on_support(upstream - mean, p, 0), None
+
+
+def newton_threshold(z: Tensor, tau: Tensor) -> None:
+    """Fill in tau, by solving sum(max(z - tau, 0)) = 1 from below. Each row's largest z is 0."""
+    tau.fill_(-1)
+    if len(z) >= WIDE:
+        # Fewer scores can only lower the line. So the largest of every 16 give a close start.
+        newton_threshold(z[: len(z) // 16 * 16].unflatten(0, (-1, 16)).amax(1), tau)
+        tau.clamp_min_(-1)
+    previous_size = torch.full_like(tau, torch.inf)
+    for _ in range(len(z) + 1):
+        above = (z - tau).clamp_min_(0)
+        excess = above.sum(0) - 1
+        size = above.sign_().sum(0).clamp_min_(1)
+        tau.addcdiv_(excess, size)
+        if not (size < previous_size).any():  # no support shrank, so tau is exact
+            break
+        previous_size = size
+
+
+class SparsityLoss(torch.autograd.Function):
+    """``sparsity_loss``, in four passes over the masks where autograd would make nine."""
+
+    @staticmethod
+    def forward(ctx: Any, masks: Tensor, eps: float = 1e-5) -> Tensor:
+        shifted = masks.mT + eps  # (steps, features, rows), which is how the encoder stores them
+        logs = shifted.log()
+        ctx.factor = -1 / (masks.shape[0] * masks.shape[1])
+        total = torch.dot(logs.flatten(), masks.mT.flatten())
+        ctx.save_for_backward(logs.addcdiv_(masks.mT, shifted))  # the slope of m log(m + eps)
+        return total * ctx.factor
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, upstream: Tensor) -> Tensor:
+        return (ctx.saved_tensors[0] * (upstream * ctx.factor)).mT

@@ -1,0 +1,60 @@
+"""The encoder's and the decoder's loops, with the rows last."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ..functional import update_prior
+from ..nn import TabNetDecoder, TabNetEncoder, TabNetOutput
+from ..nn.sizes import require_width
+from .layers import attend, normalise, transform
+
+
+class QuickEncoder(TabNetEncoder):
+    compiled: bool
+
+    def forward(self, x: Tensor, prior: Tensor | None = None) -> TabNetOutput:
+        if not _suits(self, x):
+            return super().forward(x, prior)
+        require_width(x, self.input_norm.num_features)
+        compiled, n_rows = self.compiled and x.dtype == torch.float32, len(x)
+        f = normalise(self.input_norm, x.T.contiguous())
+        prior = f.new_ones(self.n_features, n_rows) if prior is None else prior.T.contiguous()
+        first, *transformers = self.transformers
+        _, a = transform(first, f, compiled).split([self.n_d, self.n_a])
+        f = f.view(self.n_features, self.feature_width, n_rows)
+
+        masks, priors, decisions = [], [], []
+        for attention, transformer in zip(self.attentions, transformers, strict=True):
+            mask = attend(attention, a.flatten(0, -2), prior, compiled)
+            both = transform(transformer, (mask[:, None] * f).flatten(0, 1), compiled)
+            d, a = both.view(self.n_members, -1, n_rows).split([self.n_d, self.n_a], dim=1)
+            masks.append(mask)
+            priors.append(prior)
+            decisions.append(torch.relu(d).flatten(0, 1))
+            prior = update_prior(prior, mask, self.gamma)
+
+        d_out = sum(decisions[1:], start=decisions[0])
+        contributions = torch.stack([d.sum(dim=0) for d in decisions])
+        return TabNetOutput(d_out.T, torch.stack(masks).mT, torch.stack(priors).mT, contributions)
+
+
+class QuickDecoder(TabNetDecoder):
+    compiled: bool
+
+    def forward(self, encoding: Tensor) -> Tensor:
+        if not _suits(self, encoding):
+            return super().forward(encoding)
+        compiled = self.compiled and encoding.dtype == torch.float32
+        steps: Any = zip(self.transformers, self.linears, strict=True)
+        parts = [linear.weight @ transform(each, encoding.T, compiled) for each, linear in steps]
+        return sum(parts[1:], start=parts[0]).T
+
+
+def _suits(network: Any, x: Tensor) -> bool:
+    """The quick layers are for full precision, and in evaluation they give no gradient."""
+    is_training = network.transformers.training  # a twin shares these layers, but not its own flag
+    is_full_precision = x.dtype in (torch.float32, torch.float64)
+    is_usual = is_full_precision and len(x) > 0 and not torch.is_autocast_enabled("cpu")
+    return is_usual and (is_training or not torch.is_grad_enabled())

@@ -1,0 +1,61 @@
+"""A replayed update equals one that is run afresh."""
+
+import pytest
+import torch
+from torch.testing import assert_close
+
+from tabnet_course import TabNetClassifier, TabNetPretrainer, TabNetRegressor
+from tabnet_course.fast import entry, recording
+from tabnet_course.fast.masks import QuickSparsemax
+from tabnet_course.fast.replay import replayed
+from tabnet_course.functional import sparsemax
+from tests.estimators.helpers import TINY, mixed
+
+
+@pytest.mark.parametrize("kind", [TabNetClassifier, TabNetRegressor, TabNetPretrainer])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"recipe": "paper", "virtual_batch_size": 12},  # even ghosts, then uneven in the last batch
+        {"recipe": "modern"},
+        {"recipe": "modern", "mask_type": "softmax"},
+        {"recipe": "modern", "mask_type": "entmax"},
+        pytest.param({"recipe": "modern", "compiled": True}, marks=pytest.mark.needs_compiler),
+    ],
+    ids=str,
+)
+def test_a_fit_is_the_same_with_and_without_replay(kind, settings, monkeypatch):
+    X, y = mixed(131)
+    settings = TINY | settings | {"n_independent": 1, "batch_size": 24, "max_epochs": 3}
+    n_replays, real_replay = [], recording.Recording.replay
+    monkeypatch.setattr(
+        recording.Recording, "replay", lambda self: n_replays.append(real_replay(self))
+    )
+    quick = kind(**settings, device="cpu").fit(X, y.factorize()[0])
+    assert len(n_replays) > 6
+    monkeypatch.setattr(entry, "replayed", lambda function: function)
+    afresh = kind(**settings, device="cpu").fit(X, y.factorize()[0])
+    assert_close(quick.network_.state_dict(), afresh.network_.state_dict())
+
+
+def test_sparsemax_searches_for_as_long_as_each_new_batch_needs():
+    function = replayed(lambda scores: [QuickSparsemax.apply(scores.T, False).T])
+    for scale in (100, 100, 100, 1, 0.3, 0.01):  # the recorded batch needs the fewest passes
+        scores = scale * torch.randn(5, 200)
+        assert_close(function(scores)[0], sparsemax(scores))
+
+
+def test_a_function_that_branches_on_a_value_is_never_replayed():
+    function = replayed(lambda x: [x + 1 if x.sum() > 0 else x - 1])
+    results = [function(torch.tensor([value]))[0].item() for value in (1.0, 1.0, 1.0, -1.0, 2.0)]
+    assert results == [2, 2, 2, -2, 3]
+
+
+@pytest.mark.parametrize(("most_bytes", "n_runs"), [(100, 6), (10_000, 3)])
+def test_too_large_a_recording_is_dropped(monkeypatch, most_bytes, n_runs):
+    monkeypatch.setattr(recording, "MOST_BYTES", most_bytes)
+    runs = []
+    function = replayed(lambda x: runs.append(x) or [2 * x])
+    for value in range(6):
+        assert_close(function(torch.full((50,), value))[0], torch.full((50,), 2 * value))
+    assert len(runs) == n_runs
