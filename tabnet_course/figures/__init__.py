@@ -2,10 +2,17 @@
 
 from .architecture import architecture_map
 from .diagrams import diagram
-from .explanations import mask_viewer, plot_history, plot_importance, plot_masks
+from .explanations import mask_viewer, plot_history, plot_importance, plot_masks, plot_reliance
 from .live import live_figure, quiz
 from .networks import export_network
-from .plots import SIGNED_SHADES, plot_confusion, plot_images, plot_runs, plot_runs_by_table
+from .plots import (
+    SIGNED_SHADES,
+    plot_calibration,
+    plot_confusion,
+    plot_images,
+    plot_runs,
+    plot_runs_by_table,
+)
 from .style import COLOURS, show, use_style
 
 __all__ = [
@@ -16,11 +23,13 @@ __all__ = [
     "export_network",
     "live_figure",
     "mask_viewer",
+    "plot_calibration",
     "plot_confusion",
     "plot_history",
     "plot_images",
     "plot_importance",
     "plot_masks",
+    "plot_reliance",
     "plot_runs",
     "plot_runs_by_table",
     "quiz",

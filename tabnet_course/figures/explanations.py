@@ -1,17 +1,22 @@
 """Pictures of a fitted model: its training, and what it looked at."""
 
+import warnings
 from collections.abc import Hashable, Sequence
+from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..estimators import Explanation
 from ..estimators.base import TabNetEstimator
+from ..tables.frames import as_frame, has_column_names, select_columns
 from .live import live_figure
-from .style import COLOURS, Output, axes_or_new
+from .style import COLOURS, STYLE, Output, axes_or_new, shorten
 
 MOST_COLUMNS = 20
 MASK_SHADES = LinearSegmentedColormap.from_list(
@@ -69,37 +74,106 @@ def plot_masks(
     return ax
 
 
-def mask_viewer(
-    explanation: Explanation, rows: pd.DataFrame, captions: Sequence[str] | None = None
-) -> Output:
-    """A live figure of each explained row's masks, beside its values and under its caption."""
-    index, names = explanation.importance.index, explanation.importance.columns
-    captions = [f"Row {label}" for label in index] if captions is None else list(captions)
-    if not len(rows) == len(captions) == len(index):
-        raise ValueError(
-            f"The explanation has {len(index)} rows, but there are {len(rows)} rows and "
-            f"{len(captions)} captions. Pass the rows that were explained."
+def plot_reliance(
+    by_masks: pd.DataFrame, by_shuffling: pd.DataFrame, *, measure: str = "error", top: int = 15
+) -> Figure:
+    """Set mask importance beside the rise in ``measure`` when a column is shuffled.
+
+    Both tables have a row for each column of the data, and a column for each model.
+    """
+    names = by_shuffling.mean(axis=1).nlargest(top).index
+    with plt.style.context(STYLE):
+        figure, (left, right) = plt.subplots(
+            1, 2, sharey=True, figsize=(5.6, 1 + 0.24 * len(names))
         )
-    cells = rows[list(names)].astype(object).to_numpy()
+    for ax, found, concept in [(left, by_masks, "mask"), (right, by_shuffling, "gradient")]:
+        dots = found.reindex(names).to_numpy()
+        ax.plot(dots, range(len(names)), "o", color=COLOURS[concept], alpha=0.6, markersize=5)
+        ax.grid(axis="y")
+    left.axvline(1 / len(by_masks), color="black", linewidth=0.8, linestyle=":")
+    _name_columns(left, list(names), width=24)
+    left.set(xlabel="mask importance", xlim=(0, None))
+    right.set_xlabel(f"rise in {measure}", parse_math=False)
+    return figure
+
+
+def mask_viewer(
+    explanation: Explanation, rows: Any, captions: Sequence[str] | None = None
+) -> Output:
+    """A live figure of each explained row's masks, beside its values and under its caption.
+
+    ``rows`` are those that were explained, in any form that a model takes. Rows and columns are
+    matched by their labels where they have them, and otherwise by position.
+    """
+    _check_is_explanation(explanation)
+    index, names = explanation.importance.index, explanation.importance.columns
+    frame = _match_columns(rows, names)
+    texts = [f"Row {label}" for label in index] if captions is None else list(map(str, captions))
+    if not len(frame) == len(texts) == len(index):
+        raise ValueError(
+            f"The explanation has {len(index)} rows, but there are {len(frame)} rows and "
+            f"{len(texts)} captions. Pass the rows that were explained."
+        )
+    if isinstance(rows, pd.DataFrame):
+        frame = _match_rows(frame, explanation, has_captions=captions is not None)
+    cells = frame.astype(object).to_numpy()
     return live_figure(
         "mask-viewer",
         columns=[str(name) for name in names],
         values=[["missing" if pd.isna(cell) else str(cell) for cell in row] for row in cells],
-        captions=captions,
+        captions=texts,
         masks=explanation.masks.transpose(1, 0, 2).astype(float).round(6).tolist(),
         contributions=explanation.contributions.to_numpy(float).round(6).tolist(),
     )
 
 
-def _most_important(explanation: Explanation, top: int) -> np.ndarray:
+def _match_columns(rows: Any, names: pd.Index) -> pd.DataFrame:
+    frame = as_frame(rows)
+    if has_column_names(rows) and (not _is_plain_count(names) or names.isin(frame.columns).all()):
+        return select_columns(frame, list(names))
+    if frame.shape[1] != len(names):
+        raise ValueError(
+            f"The explanation has {len(names)} columns, but the rows have {frame.shape[1]}. "
+            "Pass the rows that were explained."
+        )
+    return frame
+
+
+def _match_rows(frame: pd.DataFrame, explanation: Explanation, has_captions: bool) -> pd.DataFrame:
+    labels, names = explanation.importance.axes
+    if frame.index.equals(labels):
+        return frame
+    if labels.is_unique and set(labels) == set(frame.index):
+        if not has_captions:  # which could be in either order
+            return frame.reindex(labels)
+    elif _is_plain_count(labels) and _is_plain_count(names):  # an array was explained
+        return frame
+    elif _is_plain_count(frame.index):
+        warnings.warn("The rows lack their labels, so they are matched by position.", stacklevel=3)
+        return frame
+    raise ValueError(
+        "The rows' labels are not those of the explanation, in the same order. "
+        "Pass the rows that were explained, as they were passed to explain."
+    )
+
+
+def _is_plain_count(labels: pd.Index) -> bool:
+    return labels.equals(pd.RangeIndex(len(labels)))
+
+
+def _check_is_explanation(explanation: Any) -> None:
     if not isinstance(explanation, Explanation):
         raise TypeError(
             f"Pass model.explain(rows) to this plot, not a {type(explanation).__name__}."
         )
+
+
+def _most_important(explanation: Explanation, top: int) -> np.ndarray:
+    _check_is_explanation(explanation)
     return np.argsort(-explanation.importance.to_numpy().mean(axis=0), kind="stable")[:top]
 
 
-def _name_columns(ax: Axes, names: Sequence[Hashable]) -> None:
-    texts = [text if len(text) <= 32 else text[:31] + "…" for text in map(str, names)]
+def _name_columns(ax: Axes, names: Sequence[Hashable], width: int = 32) -> None:
+    texts = [shorten(name, width) for name in names]
     ax.set_yticks(range(len(names)), texts, parse_math=False)  # a $ in a name is not maths
     ax.set_ylim(len(names) - 0.5, -0.5)

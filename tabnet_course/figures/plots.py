@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -10,7 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.figure import Figure
 
-from .style import COLOURS, axes_or_new
+from ..tables.frames import as_frame
+from .style import COLOURS, axes_or_new, shorten
 
 SIGNED_SHADES = LinearSegmentedColormap.from_list(
     "signed", [COLOURS["gradient"], "white", COLOURS["score"]]
@@ -18,7 +20,7 @@ SIGNED_SHADES = LinearSegmentedColormap.from_list(
 
 
 def plot_runs(
-    runs: pd.DataFrame,
+    runs: Any,
     value: str,
     by: str,
     *,
@@ -26,7 +28,7 @@ def plot_runs(
     ax: Axes | None = None,
 ) -> Axes:
     """Draw a dot for every run and a tick for their mean, on one line for each group."""
-    groups = list(runs.groupby(by, sort=False)[value])
+    groups = list(as_frame(runs).groupby(by, sort=False)[value])
     ax = axes_or_new(ax, height=0.9 + 0.45 * len(groups))
     for line, (name, values) in enumerate(groups):
         colour = (colours or {}).get(str(name), COLOURS["score"])
@@ -41,13 +43,14 @@ def plot_runs(
 
 
 def plot_runs_by_table(
-    runs: pd.DataFrame,
+    runs: Any,
     values: Sequence[str],
     by: str,
     *,
     colours: Mapping[str, str] | None = None,
 ) -> Figure:
     """A grid of :func:`plot_runs`: a row for each entry of ``runs["table"]``, a column a value."""
+    runs = as_frame(runs)
     tables = list(runs.groupby("table", sort=False))
     height = len(tables) * (0.95 + 0.28 * runs[by].nunique())
     figure, axes = plt.subplots(
@@ -60,15 +63,30 @@ def plot_runs_by_table(
     return figure
 
 
-def plot_images(images: np.ndarray, titles: Sequence[object], *, signed: bool = False) -> Figure:
+def plot_calibration(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """Draw ``practice.calibration_table``'s groups, with two standard errors each way."""
+    ax = axes_or_new(ax, height=3.6)
+    predicted, about = table["predicted"], shorten(table.index.name)
+    ax.axline((predicted.mean(),) * 2, slope=1, color="black", linewidth=0.8, linestyle="--")
+    bars = 2 * table["standard error"]
+    ax.errorbar(predicted, table["actual"], bars, fmt="o", color=COLOURS["softmax"])
+    ax.set_xlabel(f"predicted {about}", parse_math=False)
+    ax.set_ylabel(f"actual {about}", parse_math=False)
+    return ax
+
+
+def plot_images(images: Any, titles: Sequence[object], *, signed: bool = False) -> Figure:
     """Draw each row of ``images`` as a square picture, of ink or of ``signed`` weights."""
+    images = np.asarray(images)
     side, n_across = math.isqrt(images.shape[1]), min(len(images), 5)
     n_down = -(-len(images) // n_across)
     size = (min(5.6, 1.4 * n_across), (1.55 if side == 2 else 1.35) * n_down)
     figure, axes = plt.subplots(n_down, n_across, figsize=size, squeeze=False)
     largest = np.abs(images).max()
     shades = SIGNED_SHADES if signed else "gray_r"
-    for ax, image, title in zip(axes.flat, images, titles, strict=True):
+    for unused in axes.flat[len(images) :]:
+        unused.remove()
+    for ax, image, title in zip(figure.axes, images, titles, strict=True):
         grid = image.reshape(side, side)
         ax.imshow(grid, cmap=shades, vmin=-largest * signed, vmax=largest, interpolation="none")
         ax.set(xticks=[], yticks=[])
@@ -80,8 +98,9 @@ def plot_images(images: np.ndarray, titles: Sequence[object], *, signed: bool = 
     return figure
 
 
-def plot_confusion(counts: np.ndarray, *, ax: Axes | None = None) -> Axes:
+def plot_confusion(counts: Any, *, ax: Axes | None = None) -> Axes:
     """Draw a confusion matrix, with its errors shaded and its empty cells blank."""
+    counts = np.asarray(counts)
     ax = axes_or_new(ax, height=3.9)
     errors = counts * (1 - np.eye(len(counts)))
     shades = LinearSegmentedColormap.from_list(

@@ -1,14 +1,16 @@
 """The course's one look: its colours, its plot style, and plots that follow the page's theme."""
 
 import html
-import io
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from .svg import as_svg
 
 STYLE = Path(__file__).parent / "course.mplstyle"
 
@@ -56,18 +58,28 @@ def axes_or_new(ax: Axes | None, height: float = 3.2) -> Axes:
         return plt.subplots(figsize=(plt.rcParams["figure.figsize"][0], height))[1]
 
 
+def shorten(name: object, width: int = 32) -> str:
+    """A user's name, cut to fit beside an axis. A Chinese or Japanese letter counts twice."""
+    text = str(name)
+    for place, letter in enumerate(text):
+        width -= 2 if unicodedata.east_asian_width(letter) in ("W", "F") else 1
+        if width < 0:
+            return text[: place - 1] + "…"
+    return text
+
+
 def show(plot: Axes | Figure, alt: str) -> Output:
     """Display a plot in the page's own text colour. ``alt`` says what it shows, in words."""
     figure = plot.get_figure(root=True)
     assert figure is not None
-    buffer = io.StringIO()
-    with plt.rc_context({"svg.fonttype": "path", "svg.hashsalt": alt}):
-        figure.savefig(buffer, format="svg", transparent=True, dpi=200)
     plt.close(figure)
-    drawing = buffer.getvalue().partition("</metadata>")[2]
+    drawing = as_svg(figure, salt=alt).partition("</metadata>")[2]
     # Matplotlib's style sheet would apply to the whole page, and its ids repeat in every plot.
     drawing = re.sub(r"<style.*?</style>|<!--.*?-->", "", drawing, flags=re.DOTALL)
-    drawing = re.sub(r'<g id="[^"]*"', "<g", drawing).replace("#000000", "currentColor")
+    drawing = re.sub(r'<g id="[^"]*"', "<g", drawing)
+    drawing = re.sub(r"<[^>]*>", lambda tag: tag[0].replace("#000000", "currentColor"), drawing)
+    # MathJax would read text between two dollar signs as maths.
+    drawing = drawing.replace("<text ", '<text class="tex2jax_ignore mathjax_ignore" ')
     width, height = figure.get_size_inches() * 72
     opening = (
         f'<svg class="course-plot" role="img" aria-label="{html.escape(alt)}" '

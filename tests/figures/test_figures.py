@@ -1,10 +1,12 @@
 import json
 import tomllib
 from html.parser import HTMLParser
+from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import torch
 
@@ -95,3 +97,70 @@ def test_an_exported_network_loses_nothing_on_its_way_through_json():
     exported = json.loads(json.dumps(figures.export_network(model)))
     for name, tensor in model.state_dict().items():
         assert torch.equal(torch.tensor(exported["state"][name]).to(tensor), tensor)
+
+
+ROWS = pd.DataFrame({"a": [1, 2, 3], "b": ["x", "y", "z"]}, [30, 10, 20])
+
+
+def explanation_of(rows):
+    masks = np.array([[[0.1, 0.9], [0.5, 0.5], [1.0, 0.0]]])
+    importance = pd.DataFrame(masks[0], rows.index, rows.columns)
+    return Explanation(importance, masks, pd.DataFrame({1: 1.0}, rows.index))
+
+
+def values_shown(explained, *given):
+    viewer = figures.mask_viewer(explanation_of(explained), *given)
+    return json.loads(tags_in(viewer)[0][1]["data-input"])["values"]
+
+
+@pytest.mark.parametrize(
+    ("explained", "given"),
+    [
+        (ROWS, ROWS[::-1]),
+        (ROWS, ROWS.assign(extra=0)[["extra", "b", "a"]]),
+        (ROWS, pl.from_pandas(ROWS[["b", "a"]])),
+        (ROWS, ROWS.to_numpy()),
+        (ROWS, ROWS.to_numpy().tolist()),
+        (ROWS.set_axis([7, 7, 8]), ROWS.set_axis([7, 7, 8])),
+        (pd.DataFrame(ROWS.to_numpy()), ROWS),
+    ],
+)
+def test_the_mask_viewer_pairs_each_mask_with_its_own_cell(explained, given):
+    assert values_shown(explained, given) == [["1", "x"], ["2", "y"], ["3", "z"]]
+
+
+@pytest.mark.parametrize(
+    ("explained", "given", "message"),
+    [
+        (ROWS, [ROWS.set_axis([1, 2, 3])], "labels are not"),
+        (ROWS, [ROWS[::-1], ["whose", "order", "is this?"]], "labels are not"),
+        (ROWS.set_axis([7, 7, 8]), [ROWS.set_axis([7, 8, 7])], "labels are not"),
+        (ROWS, [ROWS[:2]], "there are 2 rows"),
+        (ROWS, [ROWS[["a"]]], "lacks 'b'"),
+        (ROWS, [np.zeros((3, 5))], "the rows have 5"),
+    ],
+)
+def test_the_mask_viewer_refuses_rows_that_it_cannot_pair(explained, given, message):
+    with pytest.raises(ValueError, match=message):
+        values_shown(explained, *given)
+
+
+def test_the_mask_viewer_says_when_it_must_go_by_position():
+    with pytest.warns(UserWarning, match="matched by position"):
+        assert values_shown(ROWS, ROWS.reset_index(drop=True))[0] == ["1", "x"]
+
+
+def test_the_plots_of_experiments_take_polars_and_lists():
+    runs = pl.DataFrame({"table": ["t"] * 3, "model": ["a", "a", "b"], "loss": [1.0, 2.0, 4.0]})
+    (ax,) = figures.plot_runs_by_table(runs, ["loss"], "model").axes
+    assert ax.collections[0].get_offsets()[:, 0].tolist() == [1, 2]
+    assert [t.get_text() for t in figures.plot_confusion([[3, 0], [1, 2]]).texts] == list("312")
+    assert len(figures.plot_images([[0, 1, 1, 0]] * 7, range(7)).axes) == 7
+
+
+@pytest.mark.parametrize("name", ["年龄", "나이", "आयु", "العمر", "🙂", "<b>年</b> $x_$ #000000"])
+@pytest.mark.filterwarnings("error")
+def test_a_name_that_the_font_lacks_is_left_to_the_browser(name):
+    plot = figures.plot_importance(explanation_of(ROWS.set_axis([name, "plain"], axis=1)))
+    drawn = ElementTree.fromstring(figures.show(plot, alt="Bars").html.replace("xlink:", ""))
+    assert [text.text for text in drawn.iter("text")] == [name]
