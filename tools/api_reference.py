@@ -27,7 +27,8 @@ TAUGHT_IN = {
     15: "load_results load_covertype load_mushroom load_poker make_poker",
     16: "TabNetEstimator NumberEmbedding load_california",
     17: "read_table load baselines evaluate hold_out review_columns separate_target plot_history "
-    "plot_importance",
+    "plot_importance choose_columns three_way_split calibration_table threshold_table "
+    "rarest_class shuffle_importance what_if upload_file plot_calibration plot_reliance",
 }
 CHAPTER_OF = {name: number for number, names in TAUGHT_IN.items() for name in names.split()}
 # The estimators' public methods. What all three share stands once, under TabNetEstimator.

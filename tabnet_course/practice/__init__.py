@@ -1,7 +1,26 @@
-"""The work around a model: setting a task, looking the table over, and rivals to compare with."""
+"""The work around a model: setting a task, looking the table over, rivals, and checks of a fit."""
 
 from .baselines import baselines, evaluate
+from .choices import choose_columns
+from .decisions import calibration_table, rarest_class, threshold_table
+from .reliance import shuffle_importance, what_if
 from .review import review_columns
-from .task import hold_out, separate_target
+from .splits import hold_out, three_way_split
+from .task import separate_target
+from .uploading import upload_file
 
-__all__ = ["baselines", "evaluate", "hold_out", "review_columns", "separate_target"]
+__all__ = [
+    "baselines",
+    "calibration_table",
+    "choose_columns",
+    "evaluate",
+    "hold_out",
+    "rarest_class",
+    "review_columns",
+    "separate_target",
+    "shuffle_importance",
+    "three_way_split",
+    "threshold_table",
+    "upload_file",
+    "what_if",
+]

@@ -11,7 +11,8 @@ from sklearn.base import BaseEstimator, TransformerMixin, is_regressor
 from sklearn.pipeline import make_pipeline
 
 from ..tables.encoding import TableEncoding
-from ..tables.frames import as_frame, select_columns
+from ..tables.frames import as_frame, has_column_names, select_columns
+from .inputs import as_names, as_series
 from .task import Task
 
 MOST_FLAGS = 50  # for one category column; its rarer values get none
@@ -35,12 +36,18 @@ class AsNumbers(TransformerMixin, BaseEstimator):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", UserWarning)  # TabNet's own fit gives these
             self.encoding_ = TableEncoding.fit(
-                as_frame(X), scaling="standard", categories=self.categorical_features, by_name=True
+                as_frame(X),
+                scaling="standard",
+                categories=as_names(self.categorical_features),
+                by_name=has_column_names(X),
             )
         return self
 
     def transform(self, X: Any) -> np.ndarray:
-        encoded = self.encoding_.encode(select_columns(as_frame(X), self.encoding_.names))
+        frame, names = as_frame(X), self.encoding_.names
+        if not (self.encoding_.by_name and has_column_names(X)) and frame.shape[1] == len(names):
+            frame = frame.set_axis(pd.Index(names), axis=1)
+        encoded = self.encoding_.encode(select_columns(frame, names))
         parts = [np.zeros((len(encoded), 1))]  # a table of constants gives nothing else
         for values, kind in zip(encoded.T, self.encoding_.inputs, strict=True):
             if kind.n_codes:  # the commonest values have the lowest codes
@@ -55,7 +62,7 @@ class BoostedClassifier(ensemble.HistGradientBoostingClassifier):
     """scikit-learn's, except that it makes 100 rounds where a class is too rare to hold out."""
 
     def fit(self, X: Any, y: Any) -> Self:
-        counts = pd.Series(y).value_counts().loc[lambda count: count > 0]
+        counts = as_series(y, "y").value_counts().loc[lambda count: count > 0]
         if counts.min() >= 2 and len(y) >= 10 * len(counts):
             return super().fit(X, y)
         settings = self.get_params()
@@ -103,7 +110,7 @@ def evaluate(model: Any, X: Any, y: Any) -> dict[str, float]:
             "R²": float(metrics.r2_score(y, predicted)),
         }
     probabilities = model.predict_proba(X)
-    labels = np.asarray(y, dtype=object)
+    labels = as_series(y, "y", len(probabilities)).to_numpy(object)
     is_truth = labels[:, None] == np.asarray(model.classes_, dtype=object)  # none, for a new class
     is_right = is_truth[np.arange(len(labels)), probabilities.argmax(axis=1)]
     return {

@@ -1,6 +1,8 @@
 """Look over a table's columns for ids, leaks and other trouble."""
 
+import re
 import warnings
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,23 +10,30 @@ from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.tree import DecisionTreeRegressor
 
 from ..tables.cells import factorize, infer_kind, to_dates, to_numbers
+from ..tables.frames import as_frame
+from .inputs import as_series
+from .strays import find_strays
 from .task import Task
 
 MOST_ROWS, MOST_CLASSES = 5_000, 20
-LEAK_SHARE = 0.9
+LEAK_SHARE, USEFUL_SHARE = 0.9, 0.02
+ID_NAME = re.compile(r"\b(customer|client|user|order|product)?id\b|\b(number|no|key)\W?$")
 
 
-def review_columns(X: pd.DataFrame, y: pd.Series, task: Task) -> pd.DataFrame:
+def review_columns(X: Any, y: Any, task: Task) -> pd.DataFrame:
     """Describe each column, and warn of those that look like an id or a leak.
 
     ``alone`` is the share of the target's variance that the column explains by itself, on rows
     that were held out, in a sample of up to 5,000. For classes, that is the variance of their
     one-hot vectors. A warning is a reason to look, and a column without one may still leak.
+    ``id?`` is given only to a column that shows no sign of predicting the target. One that looks
+    like an id and does predict gets ``serial number?``.
 
     >>> X = pd.DataFrame({"ticket": range(100), "refund": [0, 1] * 50, "desk": "A"})
     >>> review_columns(X, X["refund"] == 1, "classification")["warning"].tolist()
     ['id?', 'leak?', 'constant']
     """
+    X, y = as_frame(X), as_series(y, "y")
     if len(X) != len(y) or len(y) < 10:
         raise ValueError(f"X and y need the same 10 or more rows, not {len(X):,} and {len(y):,}.")
     sample = np.random.default_rng(0).permutation(len(y))[:MOST_ROWS]
@@ -35,11 +44,16 @@ def review_columns(X: pd.DataFrame, y: pd.Series, task: Task) -> pd.DataFrame:
         targets = np.stack([(y.iloc[sample] == label).to_numpy(float) for label in commonest], 1)
     lines = []
     for _, cells in X.items():
-        with warnings.catch_warnings(record=True) as strays:
-            warnings.simplefilter("always", UserWarning)
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # of strays
             kind = infer_kind(cells)
         alone = _explained(cells.iloc[sample], kind, targets)
-        warning = "text among numbers" if strays else _warning(cells, kind, alone)
+        if kind == "category" and find_strays(cells):
+            warning = "text among numbers"
+        elif _looks_like_id(cells, kind):
+            predicts = alone > USEFUL_SHARE or _has_trend(cells.iloc[sample], kind, targets)
+            warning = "serial number?" if predicts else "id?"
+        else:
+            warning = _warning(cells, alone)
         lines.append((kind, cells.isna().mean(), cells.nunique(), alone, warning))
     return pd.DataFrame(lines, X.columns, ["kind", "missing", "distinct", "alone", "warning"])
 
@@ -65,24 +79,32 @@ def _explained(cells: pd.Series, kind: str, targets: np.ndarray) -> float:
     )
 
 
-def _warning(cells: pd.Series, kind: str, alone: float) -> str:
+def _has_trend(cells: pd.Series, kind: str, targets: np.ndarray) -> bool:
+    """Whether the target rises, falls or bends along a column. A tree can miss a faint trend."""
+    if kind != "number":
+        return False
+    ranks = pd.Series(to_numbers(cells)).rank(pct=True)
+    varying = pd.DataFrame(targets[:, np.ptp(targets, axis=0) > 0]).rank()
+    correlations = pd.concat([varying.corrwith(shape) for shape in (ranks, (ranks - 0.5) ** 2)])
+    return bool((correlations.abs() > 3 / np.sqrt(len(ranks))).any())  # three standard errors
+
+
+def _warning(cells: pd.Series, alone: float) -> str:
     if cells.nunique(dropna=False) == 1:
         return "constant"
-    if _looks_like_id(cells.dropna(), kind):
-        return "id?"
     if alone >= LEAK_SHARE:
         return "leak?"
     return "mostly missing" if cells.isna().mean() > 0.9 else ""
 
 
 def _looks_like_id(cells: pd.Series, kind: str) -> bool:
-    """Text that seldom repeats, or unique whole numbers that count up or are named as ids are."""
-    if len(cells) < 10 or kind == "date":
+    """Most rows have a value of their own: text, or whole numbers that count or are named so."""
+    if kind == "date" or cells.nunique() <= 0.7 * len(cells):
         return False
     if kind == "category":
-        return cells.nunique() > 0.7 * len(cells)
-    values = to_numbers(cells)
-    if (values % 1).any() or cells.nunique() < 0.98 * len(cells):
+        return True
+    values = to_numbers(cells.dropna())
+    if (values % 1).any() or cells.nunique() < 0.98 * len(values):
         return False
-    is_named_so = str(cells.name).lower().endswith(("id", "number", "no", "key"))
-    return is_named_so or bool((np.diff(values) >= 0).all() or np.ptp(values) < 3 * len(values))
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", str(cells.name)).lower()  # "PassengerId" is two
+    return bool(ID_NAME.search(words) or np.ptp(values) < 3 * len(values))

@@ -1,8 +1,11 @@
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from sklearn import metrics
+from sklearn.base import BaseEstimator, ClassifierMixin
 
+from tabnet_course import practice
 from tabnet_course.datasets import load_penguins
 from tabnet_course.practice import baselines, evaluate, hold_out, review_columns, separate_target
 from tests.estimators.helpers import mixed
@@ -124,3 +127,130 @@ def test_the_scores_are_scikit_learns_and_a_new_class_counts_as_wrong():
     mass = X.pop("body_mass_g")
     for name, model in baselines("regression").items():
         assert (evaluate(model.fit(X, mass), X, mass)["R²"] > 0.8) == (name != "constant")
+
+
+def warning_for(name, cells, y):
+    return review_columns(pd.DataFrame({name: cells}), y, "regression")["warning"].iloc[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [(name, "id?") for name in ["ID", "PassengerId", "customer_id", "userid", "Order No.", "id_a"]]
+    + [(name, "") for name in ["Amount Paid", "highest bid", "casino", "Number of views"]],
+)
+def test_only_a_whole_word_names_an_id(name, expected):
+    rng = np.random.default_rng(0)
+    assert (
+        warning_for(name, rng.choice(10**6, 400, replace=False), rng.normal(size=400)) == expected
+    )
+
+
+@pytest.mark.parametrize("shape", [lambda x: x, lambda x: x**2], ids=["rising", "bent"])
+@pytest.mark.parametrize("noise", [0.1, 3])
+def test_a_column_that_predicts_is_never_called_an_id(shape, noise):
+    rng, count = np.random.default_rng(0), np.arange(400)
+    signal = shape(count - 200.0)
+    y = signal / signal.std() + rng.normal(0, noise, 400)
+    assert warning_for("id", count, y) == "serial number?"
+    assert warning_for("area", np.sort(rng.choice(10**5, 400, replace=False)), y) in ("", "leak?")
+
+
+def test_text_that_is_mostly_empty_or_mostly_prices_is_not_an_id():
+    y, count = RNG.normal(size=400), pd.Series(range(400))
+    assert warning_for("Cabin", count.map("C{}".format).where(count % 4 == 0), y) == ""
+    prices = count.map("${},000".format).mask(count == 7, "TBD")
+    assert warning_for("price", prices, y) == "text among numbers"
+
+
+@pytest.mark.parametrize(
+    ("counts", "held"), [([30, 30, 30], 30), ([70, 10, 10], 20), ([10, 10, 70], 70)]
+)
+def test_a_few_years_still_split_in_order(counts, held):
+    years = np.repeat([2022, 2023, 2024], counts)
+    assert hold_out(range(90), "regression", times=years).sum() == held
+    parts = practice.three_way_split(range(90), "regression", times=years.astype(str))
+    assert [set(years[part]) for part in parts] == [{2022}, {2023}, {2024}]
+
+
+def test_a_split_that_cannot_work_says_why():
+    with pytest.raises(ValueError, match="three different times, but column 'year' has 2"):
+        practice.three_way_split(range(90), "regression", times=pd.Series([1, 2] * 45, name="year"))
+    with pytest.raises(ValueError, match="leaves only 'no' in the training rows"):
+        practice.three_way_split(["no"] * 80 + ["yes"] * 10, "classification", times=range(90))
+    with pytest.raises(ValueError, match="groups must be one column of 90 rows"):
+        hold_out(range(90), "regression", groups=range(80))
+
+
+@pytest.mark.parametrize(
+    ("cells", "classes"),
+    [
+        ([0.0, 1.0, None], [0, 1]),
+        ([0.5, 1.5, None], ["0.5", "1.5"]),
+        ([False, True, None], [False, True]),
+        (pd.array([False, True, None]), [False, True]),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:10 rows have no target")
+def test_the_classes_come_in_a_form_that_every_model_takes(cells, classes):
+    table = pd.concat([pd.DataFrame({"x": [1, 2, 3], "y": cells})] * 10)
+    X, y, task = separate_target(table, "y", "classification")
+    assert repr(baselines(task)["linear model"].fit(X, y).classes_.tolist()) == repr(classes)
+
+
+class Forecast(ClassifierMixin, BaseEstimator):
+    """A model whose one input is the chance that it gives to True."""
+
+    classes_ = np.array([False, True])
+
+    def predict_proba(self, X):
+        return np.column_stack([1 - X["p"], X["p"]])
+
+
+def test_the_tables_of_calibration_thresholds_and_changes_by_hand():
+    X = pd.DataFrame({"p": [0.1] * 20 + [0.4] * 20})
+    y = [True] * 2 + [False] * 18 + [True] * 10 + [False] * 10
+    calibration = practice.calibration_table(Forecast(), X, y)
+    assert calibration.index.name == "share of True"
+    expected = [[0.1, 0.1, np.sqrt(0.09 / 20)], [0.4, 0.5, np.sqrt(0.24 / 20)]]
+    np.testing.assert_allclose(calibration, expected)
+    counts = practice.threshold_table(Forecast(), X, y, True, [0.05, 0.2, 0.5])
+    assert counts.to_numpy().tolist() == [[12, 0, 28], [10, 2, 10], [0, 12, 0]]
+    np.testing.assert_allclose(practice.what_if(Forecast(), X, "p"), [[0.9, 0.1], [0.6, 0.4]])
+
+
+FORMS = {
+    "polars": (pl.from_pandas, pl.from_pandas),
+    "arrays": (np.asarray, np.asarray),
+    "lists": (lambda X: X.to_numpy().tolist(), list),
+    "repeated labels": (lambda X: X.set_axis([0] * len(X)), lambda y: y.set_axis([0] * len(y))),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_every_helper_takes_what_the_estimators_take(form, task):
+    X, _ = load_penguins()
+    X = X.dropna().iloc[::3]
+    y = X.pop("sex" if task == "classification" else "body_mass_g")
+
+    def results(table, column):
+        rows, targets, groups = table(X), column(y), column(X["bill_depth_mm"])
+        first, last = (X.columns[0], "y") if hasattr(rows, "columns") else (0, X.shape[1])
+        model = baselines(task)["linear model"].fit(rows, targets)
+        return [
+            separate_target(table(X.assign(y=y)), last)[1],
+            review_columns(rows, targets, task),
+            practice.choose_columns(rows, leaks=first).features,
+            hold_out(targets, task, times=groups),
+            practice.three_way_split(targets, task, groups=groups),
+            list(evaluate(model, rows, targets).values()),
+            baselines(task)["boosted trees"].fit(rows, targets).predict(rows),
+            practice.calibration_table(model, rows, targets),
+            practice.shuffle_importance(model, rows, targets),
+            practice.what_if(model, rows, first),
+        ]
+
+    for found, expected in zip(
+        results(*FORMS[form]), results(pd.DataFrame, pd.Series), strict=True
+    ):
+        assert np.asarray(found).tolist() == np.asarray(expected).tolist()

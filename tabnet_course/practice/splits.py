@@ -1,0 +1,107 @@
+"""Set rows aside to judge by."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..tables.cells import infer_kind, to_dates, to_numbers
+from ..tables.frames import quote
+from ..training.rows import split_rows
+from .inputs import as_series
+from .task import Task
+
+
+def hold_out(
+    y: Any,
+    task: Task,
+    share: float = 0.2,
+    *,
+    groups: Any = None,
+    times: Any = None,
+    random_state: Any = 0,
+) -> np.ndarray:
+    """Mark about ``share`` of the rows to hold out: at random, and from each class alike.
+
+    With ``groups``, whole groups are held out. With ``times``, the latest rows are, and rows of
+    the same time stay together. A row with no time is never held out.
+
+    >>> y, times = pd.Series(range(25)), pd.Series(range(25, 0, -1))
+    >>> y[hold_out(y, "regression", times=times)].tolist()
+    [0, 1, 2, 3, 4]
+    """
+    if not 0 < share < 1:
+        raise ValueError(f"share must be between 0 and 1, not {share!r}.")
+    if groups is not None and times is not None:
+        raise ValueError("Split by groups or by times, not by both.")
+    y = as_series(y, "y")
+    rng, is_held = np.random.default_rng(random_state), np.zeros(len(y), dtype=bool)
+    if times is not None:
+        is_held = _latest(_in_order(as_series(times, "times", len(y))), share)
+    elif groups is not None:
+        codes, names = pd.factorize(as_series(groups, "groups", len(y)), use_na_sentinel=False)
+        is_held = np.isin(codes, rng.permutation(len(names))[: max(1, round(share * len(names)))])
+    else:
+        strata = pd.factorize(y)[0] if task == "classification" else np.zeros(len(y), dtype=int)
+        _, positions = split_rows(strata, share, rng)
+        is_held[[] if positions is None else positions] = True
+    if min(is_held.sum(), (~is_held).sum()) < 2:
+        raise ValueError(
+            f"Of {len(y):,} rows, {is_held.sum():,} would be held out. A split needs more rows, "
+            "or more different groups or times."
+        )
+    return is_held
+
+
+def three_way_split(
+    y: Any, task: Task, *, groups: Any = None, times: Any = None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Mark the training, validation and test rows, by calling :func:`hold_out` twice.
+
+    >>> years = np.repeat([2022, 2023, 2024], 10)
+    >>> parts = three_way_split(range(30), "regression", times=years)
+    >>> [set(years[part].tolist()) for part in parts]
+    [{2022}, {2023}, {2024}]
+    """
+    y = as_series(y, "y")
+    if groups is not None:
+        groups = _three_or_more(groups, "groups", len(y))
+    if times is not None:
+        times = _in_order(_three_or_more(times, "times", len(y)))
+    # The two earliest times count as one at first, so that the second cut has two to choose from.
+    is_test = hold_out(y, task, groups=groups, times=None if times is None else times.clip(lower=2))
+
+    groups, times = (None if cells is None else cells[~is_test] for cells in (groups, times))
+    is_validation = np.zeros(len(y), dtype=bool)
+    is_validation[~is_test] = hold_out(y[~is_test], task, groups=groups, times=times)
+    is_training = ~is_test & ~is_validation
+    if y[is_training].nunique() < 2:
+        raise ValueError(
+            f"This split leaves only {quote(y[is_training].iloc[0])} in the training rows, so "
+            "there is nothing to learn. Split by another column, or at random."
+        )
+    return is_training, is_validation, is_test
+
+
+def _three_or_more(values: Any, name: str, n_rows: int) -> pd.Series:
+    cells = as_series(values, name, n_rows)
+    if cells.nunique() < 3:
+        raise ValueError(
+            f"Training, validation and test need three different {name}, but column "
+            f"{quote(cells.name)} has {cells.nunique()}. Split by another column, or at random."
+        )
+    return cells
+
+
+def _in_order(times: pd.Series) -> pd.Series:
+    """Number the different times from 1, the earliest."""
+    moments = pd.Series(to_numbers(times)) if infer_kind(times) == "number" else to_dates(times)
+    return moments.rank(method="dense")
+
+
+def _latest(times: pd.Series, share: float) -> np.ndarray:
+    """Cut between two times, wherever the share of later rows comes nearest to ``share``."""
+    share_up_to = times.value_counts(normalize=True).sort_index().cumsum().iloc[:-1]
+    if share_up_to.empty:
+        return np.zeros(len(times), dtype=bool)
+    return (times > (1 - share_up_to - share).abs().idxmin()).to_numpy()
