@@ -17,7 +17,7 @@ from .task import Task
 
 MOST_ROWS, MOST_CLASSES = 5_000, 20
 LEAK_SHARE, USEFUL_SHARE = 0.9, 0.02
-ID_NAME = re.compile(r"\b(customer|client|user|order|product)?id\b|\b(number|no|key)\W?$")
+ID_NAME = re.compile(r"\b(customer|client|user|order|product)?id\b|\b(number|no|key|rownames)\W?$")
 
 
 def review_columns(X: Any, y: Any, task: Task) -> pd.DataFrame:
@@ -98,7 +98,7 @@ def _warning(cells: pd.Series, alone: float) -> str:
 
 
 def _looks_like_id(cells: pd.Series, kind: str) -> bool:
-    """Most rows have a value of their own: text, or whole numbers that count or are named so."""
+    """Most rows have their own value: text, or whole numbers that count up or are named so."""
     if kind == "date" or cells.nunique() <= 0.7 * len(cells):
         return False
     if kind == "category":
@@ -107,4 +107,5 @@ def _looks_like_id(cells: pd.Series, kind: str) -> bool:
     if (values % 1).any() or cells.nunique() < 0.98 * len(values):
         return False
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", str(cells.name)).lower()  # "PassengerId" is two
-    return bool(ID_NAME.search(words) or np.ptp(values) < 3 * len(values))
+    counts_up = (np.diff(values) >= 0).all() or np.ptp(values) < 3 * len(values)
+    return bool(counts_up or ID_NAME.search(words))

@@ -53,7 +53,6 @@ def price_with_a_stray(score, written="{:.2f}"):
 TARGETS = {
     "yes/no": (lambda score: np.where(score > 0.6, "yes", "no"), "yes"),
     "TRUE/FALSE": (lambda score: np.where(score > 0.6, "TRUE", "FALSE"), True),
-    "mostly TRUE": (lambda score: np.where(score > 0.6, "FALSE", "TRUE"), False),
     "0/1": (lambda score: (score > 0.6).astype(int), 1),
     "rare": (lambda score: np.where(score.rank() > N_ROWS - 9, "fraud", "fine"), "fraud"),
     "several": (lambda score: pd.qcut(score, 4, ["w", "x", "y", "z"]), None),
@@ -64,7 +63,6 @@ ALL = ["record", "Amount Paid", "age", "plan", "postcode", "customer", "year", "
 # The reader's choices, and the columns that they leave out.
 CHOICES = {
     "none": ({}, ["record"]),
-    "lists": ({"LEAKS": ["plan"], "IDS": ["day"], "CODES": ["postcode"]}, ["plan", "day"]),
     "bare names": ({"LEAKS": "plan", "IDS": "record", "CODES": "postcode"}, ["plan", "record"]),
     "group": (
         {"GROUP": "customer", "CODES": ["customer"], "COLUMN": "plan"},

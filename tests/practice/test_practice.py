@@ -152,7 +152,9 @@ def test_a_column_that_predicts_is_never_called_an_id(shape, noise):
     signal = shape(count - 200.0)
     y = signal / signal.std() + rng.normal(0, noise, 400)
     assert warning_for("id", count, y) == "serial number?"
-    assert warning_for("area", np.sort(rng.choice(10**5, 400, replace=False)), y) in ("", "leak?")
+    in_order = np.sort(rng.choice(10**5, 400, replace=False))
+    assert warning_for("area", in_order, y) == "serial number?"
+    assert warning_for("account", in_order, rng.permutation(y)) == "id?"
 
 
 def test_text_that_is_mostly_empty_or_mostly_prices_is_not_an_id():
@@ -213,6 +215,7 @@ def test_the_tables_of_calibration_thresholds_and_changes_by_hand():
     assert calibration.index.name == "share of True"
     expected = [[0.1, 0.1, np.sqrt(0.09 / 20)], [0.4, 0.5, np.sqrt(0.24 / 20)]]
     np.testing.assert_allclose(calibration, expected)
+    assert practice.rarest_class(y) is True and practice.rarest_class(~np.array(y)) is False
     counts = practice.threshold_table(Forecast(), X, y, True, [0.05, 0.2, 0.5])
     assert counts.to_numpy().tolist() == [[12, 0, 28], [10, 2, 10], [0, 12, 0]]
     np.testing.assert_allclose(practice.what_if(Forecast(), X, "p"), [[0.9, 0.1], [0.6, 0.4]])
