@@ -39,21 +39,25 @@ def _describe(name: str, value: Any) -> dict[str, Any]:
     """The keywords that a call takes and, for one with several forms, PyTorch's list of them."""
     if inspect.isfunction(value) or inspect.isclass(value):
         with suppress(ValueError):  # a class written in C may have no signature
-            return {"keywords": list(inspect.signature(value).parameters)}
+            parameters = inspect.signature(value).parameters.values()
+            named = [each for each in parameters if "*" not in str(each).partition(":")[0]]
+            return {"keywords": [each.name for each in named if each.name != "self"]}
     if not (inspect.isbuiltin(value) or inspect.ismethoddescriptor(value)):
         return {}
     is_method = inspect.ismethoddescriptor(value)
-    operator = getattr(torch.ops.aten, getattr(value, "__name__", name), None)
+    operator: Any = getattr(torch.ops.aten, getattr(value, "__name__", name), None)
     if not hasattr(operator, "overloads"):
-        return {"keywords": ["pin_memory", "memory_format", "non_blocking"]}
+        return {"keywords": ["device", "dtype", "memory_format", "pin_memory", "requires_grad"]}
     schemas = [getattr(operator, overload)._schema for overload in operator.overloads()]
-    arguments = [argument for schema in schemas for argument in schema.arguments]
-    keywords = {"out" if each.is_out else each.name for each in arguments} - {"self"}
-    description: dict[str, Any] = {
-        "keywords": sorted(keywords - {"out"} if is_method else keywords)
-    }
-    try:  # an unknown keyword is refused before anything runs, with the list of forms
-        value(*[torch.zeros(1)] * is_method, unknown_keyword=None)
+    on_tensors = [schema for schema in schemas if "Tensor" in str(schema).partition("->")[2]]
+    keywords = {"out" if a.is_out else a.name for schema in on_tensors for a in schema.arguments}
+    if "layout" in keywords:  # it makes a tensor
+        keywords |= {"requires_grad", "pin_memory"}
+    keywords -= {"self", "out"} if is_method else {"self"}
+    if not on_tensors:
+        return {}
+    try:  # a call that fits no form is refused before anything runs, with the list of forms
+        value(*[torch.zeros(1)] * is_method, **{f"unknown_{n}": None for n in range(20)})
     except TypeError as error:
-        description["forms"] = str(error).partition("but expected one of:")[2]
-    return description
+        return {"keywords": sorted(keywords), "forms": str(error).partition("expected one of:")[2]}
+    return {}

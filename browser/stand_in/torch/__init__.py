@@ -10,7 +10,7 @@ from ._core.dtypes import Size, device, dtype, finfo, iinfo, promote_types, resu
 from ._core.graph import GradMode
 from ._core.missing import MissingCall
 from ._core.tensor import Tensor
-from ._ops.creating import Generator, default_generator
+from ._ops.creating import Generator, OldType, default_generator
 
 __all__ = [
     "Generator",
@@ -57,31 +57,37 @@ def get_default_dtype() -> dtype:
     return dtypes.float32
 
 
+def embedding(weight: Tensor, indices: Tensor) -> Tensor:
+    return nn.functional.embedding(indices, weight)
+
+
 def _submodule(name: str, **operations: Any) -> Any:
     checked = {key: calls.checked(f"torch.{name}.{key}", op) for key, op in operations.items()}
     return missing.small_module(name, **checked)
 
 
 def _same_as(*names: str) -> dict[str, Any]:
-    return {name: calls.FUNCTIONS[name].unchecked for name in names}
+    return {name: calls.FUNCTIONS[name].operation for name in names}
 
 
 special = _submodule(
     "special",
     entr=_ops.elementwise.entr,
-    expit=calls.FUNCTIONS["sigmoid"].unchecked,
+    expit=calls.FUNCTIONS["sigmoid"].operation,
     **_same_as("erf", "expm1", "log1p", "log_softmax", "logit", "logsumexp", "softmax", "xlogy"),
 )
 linalg = _submodule(
     "linalg",
     norm=_ops.reducing.linalg_norm,
     vector_norm=_ops.reducing.vector_norm,
+    vecdot=_ops.products.vecdot,
     **_same_as("matmul"),
 )
 compiler = missing.small_module("compiler", is_compiling=lambda: False)
 cuda = missing.small_module("cuda", is_available=lambda: False)
 return_types = missing.small_module("return_types", **_ops.ordering.RETURN_TYPES)
 
+globals().update({f"{each.title}Tensor": OldType(each) for each in dtypes.ALL})
 missing.complete(__name__)
 sys.meta_path.append(missing.MissingModuleFinder)
 

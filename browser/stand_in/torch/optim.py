@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ._core.calls import type_name
+from ._core.arguments import type_name
 from ._core.checks import require
 from ._core.graph import GradMode
 from ._core.missing import complete, look_up

@@ -56,7 +56,7 @@ def result_type(*operands: Any) -> dtype:
     best, best_rank = boolean, (BOOL, 0)
     for operand in operands:
         if hasattr(operand, "_array"):
-            found, weight = FROM_NUMPY[operand._array.dtype], 2 if operand._array.ndim else 1
+            found, weight = operand.dtype, 2 if operand._array.ndim else 1
         elif isinstance(operand, float | np.floating | np.bool_):
             found, weight = float32, 0
         else:

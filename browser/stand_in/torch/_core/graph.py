@@ -38,12 +38,14 @@ class Saved(NamedTuple):
 
     tensor: Tensor
     version: int
+    is_result: bool = False
 
-    def check(self) -> None:
+    def check(self, reader: Node) -> None:
         tensor = self.tensor
         if tensor._version != self.version:
-            source = tensor.grad_fn and tensor.grad_fn.name().removesuffix("Backward0")
-            origin = f", which is output 0 of {source}," if source else ""
+            source = reader if self.is_result else tensor.grad_fn
+            name = source.name().partition("Backward")[0] if source else ""
+            origin = f", which is output 0 of {name}," if source else ""
             raise RuntimeError(
                 "one of the variables needed for gradient computation has been modified by an "
                 f"inplace operation: [{tensor.type()} {list(tensor.shape)}]{origin} is at version "
@@ -89,7 +91,7 @@ class Node:
                 "you need to access saved tensors after calling backward."
             )
         for saved in self.saved:
-            saved.check()
+            saved.check(self)
         if self.saved and not retain:
             self.saved = None
 

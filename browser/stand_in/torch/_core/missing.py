@@ -3,9 +3,10 @@
 import json
 import sys
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, partial, wraps
+from inspect import CO_VARARGS, CO_VARKEYWORDS
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
 PACKAGE = __name__.removesuffix("._core.missing")  # "torch", except beside the real one
@@ -56,18 +57,24 @@ def refuse_real_keyword(call: str, keyword: str) -> None:
         raise MissingCall(f"{call}({keyword}=...)")
 
 
-def knows_its_gaps(call: str, function: Callable[..., Any]) -> Callable[..., Any]:
+def knows_its_gaps(call: str, function: Any) -> Callable[..., Any]:
     """Wrap a function that is plain Python in PyTorch too, and may take more keywords there."""
     code = function.__code__
+    if code.co_flags & CO_VARKEYWORDS:  # it sees to its own keywords
+        return function
     known = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
 
+    @wraps(function)
     def checked(*arguments: Any, **keywords: Any) -> Any:
+        if len(arguments) > code.co_argcount and not code.co_flags & CO_VARARGS:
+            theirs = real_names().get(call, {}).get("keywords", [])
+            for keyword in theirs[code.co_argcount - (known[:1] == ("self",)) :][:1]:
+                refuse_real_keyword(call, keyword)
         for keyword in keywords:
             if keyword not in known:
                 refuse_real_keyword(call, keyword)
         return function(*arguments, **keywords)
 
-    checked.__name__ = function.__name__
     return checked
 
 
@@ -75,12 +82,11 @@ def complete(name: str) -> None:
     """Make a module of the stand-in answer for all that PyTorch's module of that name has."""
     module, title = sys.modules[name], "torch" + name.removeprefix(PACKAGE)
     for key, value in list(vars(module).items()):
-        if not getattr(value, "__module__", "").startswith(f"{name}"):
-            continue
-        if isinstance(value, type) and hasattr(vars(value).get("__init__"), "__code__"):
-            setattr(value, "__init__", knows_its_gaps(f"{title}.{key}", vars(value)["__init__"]))  # noqa: B010
-        elif hasattr(value, "__code__") and value.__module__ == name:
-            setattr(module, key, knows_its_gaps(f"{title}.{key}", value))
+        function = vars(value).get("__init__") if isinstance(value, type) else value
+        is_own = isinstance(function, FunctionType) and function.__module__.startswith(name)
+        if is_own and not hasattr(function, "__wrapped__"):
+            owner, place = (module, key) if function is value else (value, "__init__")
+            setattr(owner, place, knows_its_gaps(f"{title}.{key}", function))
     vars(module).setdefault("__path__", [])  # so that importing a submodule reaches the finder
     vars(module)["__getattr__"] = partial(look_up, title, f"module '{title}'")
 

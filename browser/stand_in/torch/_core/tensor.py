@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import copy
+import math
+import weakref
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,8 +33,7 @@ def _operator(name: str, *, reflected: bool = False) -> Any:
         if not isinstance(other, (Tensor, *NUMBERS)):
             return NotImplemented
         method = getattr(Tensor, name).unchecked
-        with np.errstate(all="ignore"):
-            return method(other, self) if reflected else method(self, other)
+        return method(other, self) if reflected else method(self, other)
 
     return operator
 
@@ -40,23 +42,28 @@ def _operators(name: str) -> tuple[Any, Any, Any]:
     return _operator(name), _operator(name, reflected=True), _operator(f"{name}_")
 
 
+_matmul = _operator("matmul")
+
+
 class Tensor:
     __module__ = "torch"
     __array_priority__ = 1000  # so that array * tensor is the tensor's business
     device, is_cuda, is_cpu, is_sparse = dtypes.device(), False, True, False
 
+    dtype: dtypes.dtype
     _array: np.ndarray
     _writes: list[int]  # one counter, shared by all the tensors over this memory
-    _known_node: Node | None = None
+    _node: Node | None = None
     _view: View | None = None
-    _writes_seen = 0
+    _views: list[weakref.ref[Tensor]]  # of this tensor, to keep their histories true
     grad: Tensor | None = None
 
     def __init__(self, *data: Any) -> None:
         """The old constructor, which takes values or sizes and always gives float32."""
-        are_sizes = data and all(isinstance(each, int) for each in data)
-        values = np.zeros(data) if are_sizes else data[0] if data else []
-        self._array, self._writes = np.array(values, np.float32), [0]
+        if len(data) == 1 and isinstance(data[0], float):
+            raise TypeError("new(): data must be a sequence (got float)")
+        values = np.zeros(data or 0) if all(isinstance(n, int) for n in data) else data[0]
+        vars(self).update(vars(wrap(np.array(values, np.float32))))
 
     def __getattr__(self, name: str) -> Any:
         return look_up("Tensor", f"'{type(self).__name__}' object", name)
@@ -65,14 +72,7 @@ class Tensor:
     def shape(self) -> dtypes.Size:
         return dtypes.Size(self._array.shape)
 
-    @property
-    def ndim(self) -> int:
-        return self._array.ndim
-
-    @property
-    def dtype(self) -> dtypes.dtype:
-        return dtypes.FROM_NUMPY[self._array.dtype]
-
+    ndim: Any = property(attrgetter("_array.ndim"))
     T = property(lambda self: self.permute(*reversed(range(self.ndim))) if self.ndim else self)
     mT = property(lambda self: self.transpose(-2, -1))
     real = property(lambda self: self)
@@ -82,15 +82,6 @@ class Tensor:
     @property
     def _version(self) -> int:
         return self._writes[0]
-
-    @property
-    def _node(self) -> Node | None:
-        if self._view and self._writes_seen != self._writes[0]:  # the base has a new history
-            self._writes_seen, (base, move, _) = self._writes[0], self._view
-            if base._node:
-                inputs = [(base._node, undoing(move, base._array.shape))]
-                self._known_node = Node("AsStridedBackward0", self._array, inputs)
-        return self._known_node
 
     @property
     def grad_fn(self) -> Node | None:
@@ -114,14 +105,14 @@ class Tensor:
             message = "you can only change requires_grad flags of leaf variables."
             raise RuntimeError(message + advice * (not wanted))
         if not wanted:
-            self._known_node = None
+            self._node = None
         elif not self.dtype.is_floating_point:
             raise RuntimeError(
                 "only Tensors of floating point and complex dtype can require gradients"
             )
         elif not self._node:
-            self._known_node, self._view = Node("AccumulateGrad", self._array), None
-            self._known_node.keeper = self
+            self._node, self._view = Node("AccumulateGrad", self._array), None
+            self._node.keeper = self
 
     def requires_grad_(self, requires_grad: bool = True) -> Tensor:
         if requires_grad and not self.dtype.is_floating_point:
@@ -135,11 +126,8 @@ class Tensor:
             raise RuntimeError("can't retain_grad on Tensor that has requires_grad=False")
         self._node.keeper = self
 
-    def detach(self) -> Tensor:
-        return wrap(self._array, self._writes)
-
     def detach_(self) -> Tensor:
-        self._known_node = self._view = None
+        self._node = self._view = None
         return self
 
     @property
@@ -148,9 +136,9 @@ class Tensor:
 
     @data.setter
     def data(self, values: Tensor) -> None:
-        self._array = values._array
-        if self._known_node:
-            self._known_node.shape, self._known_node.dtype = self._array.shape, self._array.dtype
+        self._array, self.dtype = values._array, values.dtype
+        if self._node:
+            self._node.shape, self._node.dtype = self._array.shape, self._array.dtype
 
     # As Python and NumPy see it
 
@@ -222,7 +210,7 @@ class Tensor:
         if not self.is_leaf:
             raise RuntimeError(
                 "Only Tensors created explicitly by the user (graph leaves) support the deepcopy "
-                "protocol at the moment."
+                "protocol at the moment. Detach it first."
             )
         twin = wrap(self._array.copy("K")).requires_grad_(self.requires_grad)
         twin.__class__, twin.grad = type(self), copy.deepcopy(self.grad, memo)
@@ -251,7 +239,7 @@ class Tensor:
         return self.bitwise_not()
 
     def __matmul__(self, other: Any) -> Tensor:
-        return self.matmul(other) if isinstance(other, Tensor) else NotImplemented
+        return _matmul(self, other) if isinstance(other, Tensor) else NotImplemented
 
     __add__, __radd__, __iadd__ = _operators("add")
     __sub__, __rsub__, __isub__ = _operators("sub")
@@ -271,7 +259,8 @@ class Tensor:
 def wrap(array: Any, writes: list[int] | None = None) -> Tensor:
     """A tensor over this very array, outside the graph."""
     tensor = object.__new__(Tensor)
-    tensor._array, tensor._writes = np.asarray(array), writes or [0]
+    tensor._array, tensor._writes, tensor._views = np.asarray(array), writes or [0], []
+    tensor.dtype = dtypes.FROM_NUMPY[tensor._array.dtype]
     return tensor
 
 
@@ -281,27 +270,26 @@ def record(name: str, array: Any, *inputs: tuple[Any, Rule], reads: tuple = ()) 
     ``reads`` has the tensors that the rules need unchanged, with "out" for the result itself.
     """
     result = wrap(array)
-    if GradMode.is_on and result._array.dtype.kind == "f":
-        live = [(x._node, rule) for x, rule in inputs if isinstance(x, Tensor) and x._node]
-        if live:
-            name += "" if "Backward" in name else "Backward0"
-            node = result._known_node = Node(name, result._array, live)
-            tensors = [result if isinstance(each, str) else each for each in reads]
-            node.saved = [Saved(x, x._writes[0]) for x in tensors if isinstance(x, Tensor)]
+    live = [(x._node, rule) for x, rule in inputs if x._node]
+    if live and GradMode.is_on and result._array.dtype.kind == "f":
+        node = result._node = Node(
+            name + "Backward0" * ("Backward" not in name), result._array, live
+        )
+        tensors = [result if isinstance(each, str) else each for each in reads]
+        node.saved = [Saved(x, x._writes[0], x is result) for x in tensors if isinstance(x, Tensor)]
     return result
 
 
 def places(move: Move, shape: tuple[int, ...]) -> np.ndarray:
     """Where each element of a move's result came from, as a position in the flattened input."""
-    return np.asarray(move(np.arange(np.prod(shape, dtype=np.intp)).reshape(shape)))
+    return np.asarray(move(np.arange(math.prod(shape)).reshape(shape)))
 
 
 def undoing(move: Move, shape: tuple[int, ...]) -> Rule:
     """The rule of any move: each gradient goes back to the place that its element came from."""
 
     def rule(g: np.ndarray) -> np.ndarray:
-        size = np.prod(shape, dtype=np.intp)
-        return np.bincount(places(move, shape).ravel(), g.ravel(), size).reshape(shape)
+        return np.bincount(places(move, shape).ravel(), g.ravel(), math.prod(shape)).reshape(shape)
 
     return rule
 
@@ -309,14 +297,16 @@ def undoing(move: Move, shape: tuple[int, ...]) -> Rule:
 def moved(name: str, x: Tensor, move: Move, reads: tuple = ()) -> Tensor:
     """A new tensor that holds copies of elements of ``x``."""
     array = np.array(move(x._array), order="C")
-    return record(name, array, (x, undoing(move, x._array.shape)), reads=reads)
+    return record(name, array, (x, undoing(move, x.shape)), reads=reads) if x._node else wrap(array)
 
 
-def viewed(name: str, x: Tensor, move: Move) -> Tensor:
+def viewed(name: str, x: Tensor, move: Move, one_of_many: str = "") -> Tensor:
     """A tensor over the memory of ``x``, so that writing to either changes both."""
-    result = record(name, move(x._array), (x, undoing(move, x._array.shape)))
-    result._writes, result._writes_seen = x._writes, x._writes[0]
+    array = move(x._array)
+    result = record(name, array, (x, undoing(move, x.shape))) if x._node else wrap(array)
+    result._writes = x._writes
     if GradMode.is_on or not x._node:
-        view = x._view
-        result._view = view._replace(move=lambda a: move(view.move(a))) if view else View(x, move)
+        base, earlier, mark = x._view or (x, np.asarray, "")
+        result._view = View(base, lambda a: move(earlier(a)), one_of_many or mark)
+        base._views.append(weakref.ref(result))
     return result

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .graph import GradMode, Saved
-from .tensor import Move, Tensor, places, record, wrap
+from .graph import GradMode, Node, Saved
+from .tensor import Move, Tensor, places, record, undoing, wrap
 
 CLONE_FIRST = (
     "unsupported operation: {} a single memory location. "
@@ -16,7 +16,7 @@ CLONE_FIRST = (
 def snapshot(x: Tensor) -> Tensor:
     """A copy with the same history, which a rule can still read once ``x`` is overwritten."""
     twin = wrap(x._array.copy())
-    twin._known_node = x._node
+    twin._node = x._node
     return twin
 
 
@@ -46,21 +46,34 @@ def refuse_overlap(x: Tensor, source: Any) -> None:
             raise RuntimeError(CLONE_FIRST.format(overlap))
 
 
-def write(x: Tensor, new: Tensor) -> Tensor:
+def write(x: Tensor, new: Tensor, *, is_partial: bool = False) -> Tensor:
     """Make ``x``, and every view of its memory, hold the values and the history of ``new``."""
     _refuse_unwritable(x, new)
-    if new._node and x._view and x.dtype.is_floating_point:
-        base, move, _ = x._view
-        base._known_node = placed("CopySlicesBackward", base, move, new)._node
-        base._known_node._name = "CopySlices"  # type: ignore[union-attr]
-    elif GradMode.is_on and x.dtype.is_floating_point:
-        x._known_node = new._node
-    x._array[...] = new._array
+    array = x._array
+    repeats = array.size and any(
+        n > 1 and not s for n, s in zip(x.shape, array.strides, strict=True)
+    )
+    if repeats and not is_partial:  # as an expanded tensor does
+        overlap = "more than one element of the written-to tensor refers to"
+        raise RuntimeError(CLONE_FIRST.format(overlap))
+    if new._node and x.dtype.is_floating_point:
+        if x._view:
+            _set_history(x._view.base, placed("CopySlices", x._view.base, x._view.move, new)._node)
+        else:
+            _set_history(x, new._node)
+        saved = new._node.saved or []  # a rule that read its result now reads x
+        new._node.saved = [Saved(x, x._version + 1, True) if s.tensor is new else s for s in saved]
+    np.copyto(array, new._array, "unsafe", where=array != new._array if repeats else True)
     x._writes[0] += 1
-    if new._node and new._node.saved:  # a rule that reads its result now reads x
-        saved = new._node.saved
-        new._node.saved = [Saved(x, x._version) if s.tensor is new else s for s in saved]
     return x
+
+
+def _set_history(base: Tensor, node: Any) -> None:
+    base._node, base._views = node, [each for each in base._views if each() is not None]
+    for view in (each() for each in base._views):
+        if view is not None and view._view:
+            rule = undoing(view._view.move, base.shape)
+            view._node = Node("AsStridedBackward0", view._array, [(node, rule)])
 
 
 def _refuse_unwritable(x: Tensor, new: Tensor) -> None:
@@ -81,8 +94,7 @@ def _refuse_unwritable(x: Tensor, new: Tensor) -> None:
         raise RuntimeError(
             "a leaf Variable that requires grad is being used in an in-place operation."
         )
-    array = x._array
-    if new._array.shape != array.shape:
+    if new._array.shape != x._array.shape:
         raise RuntimeError(
             f"output with shape {list(x.shape)} doesn't match the broadcast shape {list(new.shape)}"
         )
@@ -91,6 +103,3 @@ def _refuse_unwritable(x: Tensor, new: Tensor) -> None:
             f"result type {new.dtype.title} can't be cast to the desired output type "
             f"{x.dtype.title}"
         )
-    if array.size and any(n > 1 and not s for n, s in zip(array.shape, array.strides, strict=True)):
-        overlap = "more than one element of the written-to tensor refers to"
-        raise RuntimeError(CLONE_FIRST.format(overlap))

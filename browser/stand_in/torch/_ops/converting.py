@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes
-from .._core.calls import DType, Number, call
+from .._core.arguments import DType, Number
+from .._core.calls import call
 from .._core.checks import axis_of, broadcast_shapes, require
 from .._core.tensor import Tensor, record, wrap
 from .._core.writing import placed, refuse_overlap, write
@@ -30,9 +31,14 @@ def dim(input: Tensor) -> int:
     return input.ndim
 
 
-@call("nelement")
+@call()
 def numel(input: Tensor) -> int:
     return input._array.size
+
+
+@method
+def nelement(input: Tensor) -> int:
+    return numel(input)
 
 
 @call()
@@ -43,6 +49,11 @@ def is_floating_point(input: Tensor) -> bool:
 @method
 def is_contiguous(input: Tensor) -> bool:
     return input._array.flags.c_contiguous
+
+
+@call()
+def detach(input: Tensor) -> Tensor:
+    return wrap(input._array, input._writes)
 
 
 @call()
@@ -91,26 +102,25 @@ def cpu(input: Tensor) -> Tensor:
     return input
 
 
-def _type(input: Tensor, dtype: DType | None = None) -> Any:
-    return to(input, dtype) if dtype else f"torch.{input.dtype.title}Tensor"
+@call(name="type", function=False)
+def _type(input: Tensor, dtype: Any = None) -> Any:
+    return (
+        to(input, getattr(dtype, "dtype", dtype)) if dtype else f"torch.{input.dtype.title}Tensor"
+    )
 
 
 def _add_cast(name: str, dtype: DType) -> None:
+    @call(name=name, function=False)
     def cast(input: Tensor) -> Tensor:
         return to(input, dtype)
 
-    cast.__name__ = name
-    method(cast)
 
-
-_type.__name__ = "type"
-method(_type)
 for _name, _dtype in NICKNAMES.items():
     _add_cast(_name, _dtype)
 
 
 @method
-def copy_(input: Tensor, other: Tensor | Number) -> Tensor:
+def copy_(input: Tensor, other: Tensor | Number, non_blocking: bool = False) -> Tensor:
     refuse_overlap(input, other)
     values = filling(other, input)
     shape = broadcast_shapes(input.shape, values.shape)

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes
-from .._core.calls import DType, Ints, Number, call, type_name
+from .._core.arguments import DType, Ints, Number, Omitted, type_name
+from .._core.calls import call
 from .._core.checks import require, require_floats
 from .._core.tensor import Tensor, wrap
 
@@ -130,10 +131,25 @@ def new_tensor(input: Tensor, data: Any, *, dtype: DType | None = None) -> Tenso
     return tensor(data, dtype=dtype or input.dtype)
 
 
+class OldType:
+    """Such as ``torch.LongTensor``, which older tutorials call, and pass to ``x.type``."""
+
+    def __init__(self, dtype: DType) -> None:
+        self.dtype = dtype
+
+    def __call__(self, *data: Any) -> Tensor:
+        are_sizes = all(isinstance(each, int) for each in data)
+        return tensor(np.zeros(data or 0) if are_sizes else data[0], dtype=self.dtype)
+
+    def __instancecheck__(self, value: Any) -> bool:
+        return isinstance(value, Tensor) and value.dtype is self.dtype
+
+
 def _add_filled(name: str, fill: Callable[[Any, Any], np.ndarray]) -> None:
     """Register ``name``, ``name_like`` and, unless it is random, ``x.new_name``."""
     is_random = name.startswith("rand")
 
+    @call(name=name, method=False)
     def by_size(
         *size: int,
         dtype: DType | None = None,
@@ -149,6 +165,7 @@ def _add_filled(name: str, fill: Callable[[Any, Any], np.ndarray]) -> None:
             )
         return result
 
+    @call(name=f"{name}_like", method=False)
     def like(
         input: Tensor,
         *,
@@ -159,14 +176,9 @@ def _add_filled(name: str, fill: Callable[[Any, Any], np.ndarray]) -> None:
         dtype = dtype or input.dtype
         return by_size(*input.shape, dtype=dtype, device=device, requires_grad=requires_grad)
 
+    @call(name=f"new_{name}", function=False, method=not is_random)
     def new(input: Tensor, *size: int, dtype: DType | None = None, device: Any = None) -> Tensor:
         return by_size(*size, dtype=dtype or input.dtype, device=device)
-
-    by_size.__name__, like.__name__, new.__name__ = name, f"{name}_like", f"new_{name}"
-    function(by_size)
-    function(like)
-    if not is_random:
-        method(new)
 
 
 _add_filled("zeros", lambda shape, _: np.zeros(shape, np.float32))
@@ -206,8 +218,8 @@ def new_full(
 
 @function
 def arange(
-    start: Number | None = None,
-    end: Number | None = None,
+    start: Number | Omitted = None,
+    end: Number | Omitted = None,
     step: Number = 1,
     *,
     dtype: DType | None = None,
@@ -219,6 +231,11 @@ def arange(
     require((end - start) * step >= 0, "upper bound and lower bound inconsistent with step sign")
     values = start + step * np.arange(math.ceil((end - start) / step), dtype=np.int64)
     return _made(values, dtype or dtypes.result_type(start, end, step), device, requires_grad)
+
+
+@call(name="range", method=False)
+def _range(start: Number, end: Number, step: Number = 1, *, dtype: DType | None = None) -> Tensor:
+    return (start + step * arange((end - start) // step + 1)).to(dtype or dtypes.float32)
 
 
 @function
@@ -238,7 +255,7 @@ def linspace(
 @function
 def eye(
     n: int,
-    m: int | None = None,
+    m: int | Omitted = None,
     *,
     dtype: DType | None = None,
     device: Any = None,

@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes
-from .._core.calls import FUNCTIONS, Number, call
+from .._core.arguments import Number, Omitted
+from .._core.calls import FUNCTIONS, call
 from .._core.checks import broadcast_shapes, require, require_fits
-from .._core.graph import GradMode, Saved
+from .._core.graph import Saved
 from .._core.tensor import Tensor, record, wrap
 
 _erf = np.vectorize(math.erf, otypes=[float])
@@ -25,6 +26,18 @@ _erf = np.vectorize(math.erf, otypes=[float])
 def _share(a: Any, b: Any) -> Any:
     """How much of a maximum's gradient goes to ``a``. A tie splits it."""
     return np.where(a == b, 0.5, ~(a < b))
+
+
+def _divisor(b: Any) -> Any:
+    require(b.dtype.kind == "f" or b.all(), "ZeroDivisionError")
+    return b
+
+
+def _no_rules(name: str) -> tuple[Callable[..., Any], ...]:
+    def rule(g: Any) -> Any:
+        raise RuntimeError(f"derivative for aten::{name} is not implemented")
+
+    return rule, rule
 
 
 def _power(a: Any, b: Any) -> Any:
@@ -68,16 +81,19 @@ TO_FLOATS: dict[str, tuple[Callable[..., Any], ...]] = {
 }
 KEEPING_TYPE: dict[str, tuple[Callable[..., Any], ...]] = {
     "neg negative": (np.negative, lambda g: -g),
-    "abs absolute": (np.abs, lambda g, a: g * np.sign(a)),
-    "square": (np.square, lambda g, a: g * 2 * a),
+    "abs absolute": (lambda a: np.abs(+a), lambda g, a: g * np.sign(a)),
+    "square": (
+        lambda a: np.square(a.astype(np.int64) if a.dtype == bool else a),
+        lambda g, a: g * 2 * a,
+    ),
     "relu": (lambda a: np.maximum(a, 0), lambda g, out: np.where(out <= 0, 0, g)),
     "sign sgn": (lambda a: ((a > 0) * 1 - (a < 0)).astype(a.dtype), np.zeros_like),
     "floor": (np.floor, np.zeros_like),
     "ceil": (np.ceil, np.zeros_like),
     "trunc": (np.trunc, np.zeros_like),
     "mul multiply": (np.multiply, lambda g, b: g * b, lambda g, a: g * a),
-    "remainder": (np.mod, lambda g: g, lambda g, a, b: -g * (a // b)),
-    "floor_divide": (np.floor_divide, np.zeros_like, np.zeros_like),
+    "remainder": (lambda a, b: a % _divisor(b), lambda g: g, lambda g, a, b: -g * (a // b)),
+    "floor_divide": (lambda a, b: a // _divisor(b), *_no_rules("floor_divide")),
     "maximum": (np.maximum, lambda g, a, b: g * _share(a, b), lambda g, a, b: g * _share(b, a)),
     "minimum": (np.minimum, lambda g, a, b: g * _share(b, a), lambda g, a, b: g * _share(a, b)),
 }
@@ -93,6 +109,8 @@ WITHOUT_GRADIENT: dict[str, np.ufunc] = {
     **{f"bitwise_{name}": getattr(np, f"bitwise_{name}") for name in ("and", "or", "xor")},
 }
 NO_NUMBERS = ("maximum", "minimum", "logaddexp", "logical_and", "logical_or", "logical_xor")
+NEVER_IN_PLACE = ("maximum", "minimum", "logaddexp", "isnan", "isinf", "isfinite")
+NEED_A_TENSOR = ("Pow", "Xlogy", "Remainder")
 NODE_NAMES = {"true_divide": "Div", "square": "Pow"}
 NOT_FOR_BOOLS = {
     "Neg": "Negation, the `-` operator, on a bool tensor is not supported. If you are trying to "
@@ -104,6 +122,8 @@ NOT_FOR_BOOLS = {
 def each(name: str, row: tuple, *operands: Any, to_floats: bool = False) -> Tensor:
     """Apply a row of a table to operands, after giving them one type."""
     formula, *rules = row
+    if name in NEED_A_TENSOR and not any(isinstance(x, Tensor) for x in operands):
+        raise TypeError(f"{name.lower()}() received an invalid combination of arguments")
     dtype = dtypes.result_type(*operands)
     if to_floats and not dtype.is_floating_point:
         dtype = dtypes.float32
@@ -118,8 +138,6 @@ def each(name: str, row: tuple, *operands: Any, to_floats: bool = False) -> Tens
     except TypeError:
         kernel = f"{name.lower()}_cpu"
         raise NotImplementedError(f"\"{kernel}\" not implemented for '{dtype.title}'") from None
-    if not GradMode.is_on:
-        return wrap(result)
     inputs, reads = [], []
     for operand, rule in zip(operands, rules, strict=False):
         if isinstance(operand, Tensor) and operand._node:
@@ -128,7 +146,7 @@ def each(name: str, row: tuple, *operands: Any, to_floats: bool = False) -> Tens
             named = rule.__code__.co_varnames[1:] if hasattr(rule, "__code__") else ()
             inputs.append((operand, partial(rule, **{key: values[key] for key in named})))
             reads += [tensors[key] for key in named]
-    return record(name, result, *inputs, reads=tuple(reads))
+    return record(name, result, *inputs, reads=tuple(reads)) if inputs else wrap(result)
 
 
 def _register(names: str, row: tuple, n_operands: int, to_floats: bool = False) -> None:
@@ -142,10 +160,11 @@ def _register(names: str, row: tuple, n_operands: int, to_floats: bool = False) 
         return each(node, row, input, other, to_floats=to_floats)
 
     operation = unary if n_operands == 1 else binary
-    operation.__name__ = name
     if name in NO_NUMBERS:
-        operation.__annotations__ = {"input": "Tensor", "other": "Tensor"}
-    call(*aliases, in_place=not name.startswith(("is", "maximum", "minimum")))(operation)
+        operation.__annotations__["other"] = "Tensor"
+    if name in NO_NUMBERS or names in WITHOUT_GRADIENT:
+        operation.__annotations__["input"] = "Tensor"
+    call(*aliases, name=name, in_place=name not in NEVER_IN_PLACE)(operation)
 
 
 for _names, _row in (TO_FLOATS | KEEPING_TYPE).items():
@@ -162,7 +181,7 @@ def add(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1) ->
 
 @call("subtract", in_place=True)
 def sub(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1) -> Tensor:
-    bools = [dtypes.result_type(x) is dtypes.boolean for x in (input, other)]
+    bools = [type(x) is bool or getattr(x, "dtype", 0) is dtypes.boolean for x in (input, other)]
     if all(bools):
         raise RuntimeError(
             "Subtraction, the `-` operator, with two bool tensors is not supported. "
@@ -178,12 +197,26 @@ def sub(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1) ->
     return each(name, (np.subtract, lambda g: g, lambda g: -g), input, other)
 
 
+@call(method=False)
+def rsub(input: Tensor, other: Tensor | Number) -> Tensor:
+    return sub(other, input)
+
+
+@call()
+def heaviside(input: Tensor, values: Tensor) -> Tensor:
+    message = "heaviside is not yet implemented for tensors with different dtypes."
+    require(input.dtype is values.dtype, message)
+    row = lambda a, b: np.where(a == 0, b, a > 0), *_no_rules("heaviside")
+    return each("NotImplemented", row, input, values)
+
+
 @call("divide", in_place=True)
 def div(
     input: Tensor | Number, other: Tensor | Number, *, rounding_mode: str | None = None
 ) -> Tensor:
     if rounding_mode == "floor":
-        return FUNCTIONS["floor_divide"](input, other)
+        formula = KEEPING_TYPE["floor_divide"][0]
+        return each("DivBackward2", (formula, np.zeros_like, np.zeros_like), input, other)
     quotient = FUNCTIONS["true_divide"](input, other)
     return quotient.trunc().to(dtypes.result_type(input, other)) if rounding_mode else quotient
 
@@ -244,7 +277,9 @@ def nan_to_num(
 
 @call(method=False)
 def where(
-    condition: Tensor, input: Tensor | Number | None = None, other: Tensor | Number | None = None
+    condition: Tensor,
+    input: Tensor | Number | Omitted = None,
+    other: Tensor | Number | Omitted = None,
 ) -> Any:
     if input is None and other is None:
         return condition.nonzero(as_tuple=True)
@@ -265,12 +300,9 @@ def where(
     return reading(each("Where", row, input, other), condition)
 
 
+@call(name="where", function=False)
 def _where_method(input: Tensor, condition: Tensor, other: Tensor | Number) -> Tensor:
     return where(condition, input, other)
-
-
-_where_method.__name__ = "where"
-call(function=False)(_where_method)
 
 
 @call(in_place=True)
@@ -290,6 +322,8 @@ def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
 
 @call(in_place=True)
 def lerp(input: Tensor, end: Tensor, weight: Tensor | Number) -> Tensor:
+    message = f"expected dtype {input.dtype.in_cpp} for `end` but got dtype {end.dtype.in_cpp}"
+    require(input.dtype is end.dtype or not end.ndim, message)
     return input + weight * (end - input)
 
 

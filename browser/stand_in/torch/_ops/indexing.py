@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes
-from .._core.calls import Number, call, type_name
+from .._core.arguments import Number, Tensors, type_name
+from .._core.calls import call
 from .._core.checks import axis_of, require
 from .._core.missing import Missing
 from .._core.tensor import NUMBERS, Move, Tensor, moved, viewed, wrap
@@ -33,7 +34,7 @@ def _item(item: Any) -> Any:
             )
         require(step is None or step > 0, "step must be greater than zero", ValueError)
         return slice(*[end if end is None else operator.index(end) for end in (start, stop, step)])
-    if isinstance(item, list | tuple | range | np.ndarray | np.integer | bool):
+    if isinstance(item, list | tuple | range | str | np.ndarray | np.integer | bool):
         item = tensor(item)
         item = item.long() if item.dtype.is_floating_point else item
     if isinstance(item, Missing):
@@ -67,7 +68,7 @@ def _parse(x: Tensor, index: Any) -> tuple[Tensor, Move | None]:
     items = [_item(each) for each in (index if isinstance(index, tuple) or is_nested else [index])]
     shape, used = x._array.shape, sum(map(_width, items))
     require(
-        shape or type(items[0] if items else None) is not int,
+        shape or type(index) is not int,
         "invalid index of a 0-dim tensor. Use `tensor.item()` in Python or `tensor.item<T>()` in "
         "C++ to convert a 0-dim tensor to a number",
         IndexError,
@@ -93,13 +94,8 @@ def _parse(x: Tensor, index: Any) -> tuple[Tensor, Move | None]:
             plain += [WHOLE] * width
             picks += [WHOLE] * width if item is ... else [item]
         axis += width
-    name = (
-        "Slice"
-        if isinstance(last := next((i for i in plain[::-1] if i != WHOLE), WHOLE), slice)
-        else "Unsqueeze"
-        if last is None
-        else "Select"
-    )
+    last = next((each for each in reversed(plain) if each != WHOLE), WHOLE)
+    name = {slice: "Slice", int: "Select"}.get(type(last), "Unsqueeze")
     view = viewed(name, x, operator.itemgetter((*plain, ...)))
     if all(pick is WHOLE for pick in picks):
         return view, None
@@ -108,7 +104,8 @@ def _parse(x: Tensor, index: Any) -> tuple[Tensor, Move | None]:
 
 
 def _check_picks(shape: tuple[int, ...], picks: list[Any]) -> None:
-    axis, shapes, ranges = 0, [], []
+    axis, shapes = 0, []
+    ranges: list[tuple[np.ndarray, int]] = []
     for pick in picks:
         if pick is not WHOLE and pick.dtype == bool:
             for place, size in enumerate(pick.shape):
@@ -120,7 +117,7 @@ def _check_picks(shape: tuple[int, ...], picks: list[Any]) -> None:
                 )
             shapes += [[int(pick.sum())]] * pick.ndim
         elif pick is not WHOLE:
-            ranges.append((pick, len(shapes), shape[axis]))
+            ranges.append((pick, shape[axis]))
             shapes.append(list(pick.shape))
         axis += _width(pick)
     try:
@@ -130,7 +127,7 @@ def _check_picks(shape: tuple[int, ...], picks: list[Any]) -> None:
             "shape mismatch: indexing tensors could not be broadcast together with shapes "
             + ", ".join(map(str, shapes))
         ) from None
-    for pick, number, size in ranges:
+    for number, (pick, size) in enumerate(ranges):
         _check_range(pick, -size, size, number, IndexError)
 
 
@@ -156,7 +153,7 @@ def _assign(x: Tensor, index: Any, value: Any) -> None:
     if not pick:
         refuse_overlap(view, values)
         values = values.expand(shape)
-    elif values.ndim:
+    elif isinstance(value, Tensor):
         pairs = zip(values.shape[::-1], shape[::-1], strict=False)
         require(
             values.ndim <= len(shape) and all(n in (1, wanted) for n, wanted in pairs),
@@ -168,7 +165,7 @@ def _assign(x: Tensor, index: Any, value: Any) -> None:
             "Index put requires the source and destination dtypes match, got "
             f"{x.dtype.title} for the destination and {value.dtype.title} for the source.",
         )
-    write(view, placed("IndexPut", view, pick or np.asarray, values))
+    write(view, placed("IndexPut", view, pick or np.asarray, values), is_partial=bool(pick))
 
 
 Tensor._read, Tensor._assign = _read, _assign  # type: ignore[attr-defined]
@@ -193,7 +190,7 @@ def _picker(name: str, x: Tensor, dim: int, index: Tensor) -> Move:
             f"apart from dimension {axis}",
         )
     _check_range(chosen, 0, shape[axis], axis, RuntimeError)
-    grid = list(np.indices(chosen.shape, sparse=True))
+    grid: list[Any] = list(np.indices(chosen.shape, sparse=True))
     grid[axis] = chosen
     return lambda a: a.reshape(shape)[tuple(grid)].reshape(index.shape)
 
@@ -259,10 +256,10 @@ def _taker(name: str, x: Tensor, dim: int, index: Tensor) -> Move:
     message = f"{name}(): Expected dtype int32 or int64 for index"
     require(index.dtype in (dtypes.int32, dtypes.int64), message)
     axis, chosen = axis_of(dim, x.ndim), index._array.ravel().astype(np.intp)
-    size = x.size(dim)
+    size = np.atleast_1d(x._array).shape[axis]
     low = -size if name == "index_fill_" else 0
     require(((low <= chosen) & (chosen < size)).all(), "index out of range in self", IndexError)
-    return lambda a: a.take(chosen, axis)
+    return lambda a: np.atleast_1d(a).take(chosen, axis)
 
 
 @call()
@@ -286,6 +283,13 @@ def index_add(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
     return placed("IndexAdd", input, _taker("index_add_", input, dim, index), source, add=True)
 
 
+@call(in_place=True)
+def index_put(input: Tensor, indices: Tensors, values: Tensor) -> Tensor:
+    result = input.clone()
+    result[tuple(indices)] = values
+    return result
+
+
 @call()
 def take(input: Tensor, index: Tensor) -> Tensor:
     return input.flatten()[index].clone()
@@ -300,8 +304,8 @@ def masked_select(input: Tensor, mask: Tensor) -> Tensor:
 
 @call()
 def nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
-    found = wrap(np.argwhere(input._array).astype(np.int64))
-    return found.unbind(1) if as_tuple else found
+    found = wrap(np.argwhere(np.atleast_1d(input._array)).astype(np.int64))
+    return found.unbind(1) if as_tuple else found[:, : input.ndim]
 
 
 @call()

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes
-from .._core.calls import Ints, Tensors, call
+from .._core.arguments import Ints, Tensors
+from .._core.calls import call
 from .._core.checks import axis_of, broadcast_shapes, require
 from .._core.tensor import Tensor, record, viewed
 
@@ -84,6 +85,11 @@ def vstack(tensors: Tensors) -> Tensor:
 
 
 @function
+def dstack(tensors: Tensors) -> Tensor:
+    return cat([x if x.ndim > 2 else atleast_2d(x)[..., None] for x in tensors], 2)
+
+
+@function
 def column_stack(tensors: Tensors) -> Tensor:
     return cat([x if x.ndim > 1 else x.reshape(-1, 1) for x in tensors], 1)
 
@@ -95,11 +101,8 @@ def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
 
 
 def _pieces(name: str, x: Tensor, axis: int, places: Sequence[Any]) -> tuple[Tensor, ...]:
-    pieces = tuple(viewed(name, x, _along(axis, place)) for place in places)
-    for number, piece in enumerate(pieces):
-        if piece._view:
-            piece._view = piece._view._replace(one_of_many=f"Output {number} of {name}")
-    return pieces
+    moves = enumerate([_along(axis, place) for place in places])
+    return tuple([viewed(name, x, move, f"Output {number} of {name}") for number, move in moves])
 
 
 def _slices(sizes: Sequence[int]) -> list[slice]:
@@ -111,9 +114,11 @@ def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
     return _pieces("Unbind", input, axis_of(dim, input.ndim), range(input.size(dim)))
 
 
-def _split(x: Tensor, sizes: Ints, dim: int) -> tuple[Tensor, ...]:
+@call(function=False, name="split")
+def _split(x: Tensor, split_size: Ints, dim: int = 0) -> tuple[Tensor, ...]:
     require(x.ndim, "split expects at least a 1-dimensional tensor")
-    axis, total = axis_of(dim, x.ndim), x.size(dim)
+    axis, sizes = axis_of(dim, x.ndim), split_size
+    total = x._array.shape[axis]
     if isinstance(sizes, int):
         message = (
             f"split_size can only be 0 if dimension size is 0, but got dimension size of {total}"
@@ -129,9 +134,9 @@ def _split(x: Tensor, sizes: Ints, dim: int) -> tuple[Tensor, ...]:
     return _pieces("SplitWithSizes", x, axis, _slices(sizes))
 
 
-@call()
-def split(input: Tensor, split_size_or_sections: Ints, dim: int = 0) -> tuple[Tensor, ...]:
-    return _split(input, split_size_or_sections, dim)
+@function
+def split(tensor: Tensor, split_size_or_sections: Ints, dim: int = 0) -> tuple[Tensor, ...]:
+    return _split(tensor, split_size_or_sections, dim)
 
 
 @call()
@@ -142,7 +147,9 @@ def chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
 
 
 @call()
-def tensor_split(input: Tensor, sections: Ints, dim: int = 0) -> tuple[Tensor, ...]:
+def tensor_split(input: Tensor, sections: Ints | Tensor, dim: int = 0) -> tuple[Tensor, ...]:
+    if isinstance(sections, Tensor):
+        return tensor_split(input, sections.tolist(), dim)
     axis, total = axis_of(dim, input.ndim), input.size(dim)
     if isinstance(sections, int):
         require(sections > 0, f"number of sections must be larger than 0, got {sections}")
@@ -150,6 +157,27 @@ def tensor_split(input: Tensor, sections: Ints, dim: int = 0) -> tuple[Tensor, .
     else:
         places = [slice(*ends) for ends in pairwise([0, *sections, total])]
     return tuple(viewed("Slice", input, _along(axis, place)) for place in places)
+
+
+def _split_evenly(name: str, x: Tensor, sections: Ints, dim: int) -> tuple[Tensor, ...]:
+    require(
+        not isinstance(sections, int) or (sections and x.size(dim) % sections == 0),
+        f"torch.{name} attempted to split along dimension {dim}, but the size of the dimension "
+        f"{x.size(dim)} is not divisible by the split_size {sections}!",
+    )
+    return tensor_split(x, sections, dim)
+
+
+@call()
+def hsplit(input: Tensor, sections: Ints) -> tuple[Tensor, ...]:
+    return _split_evenly("hsplit", input, sections, int(input.ndim > 1))
+
+
+@call()
+def vsplit(input: Tensor, sections: Ints) -> tuple[Tensor, ...]:
+    message = "torch.vsplit requires a tensor with at least 2 dimension, but got a tensor with"
+    require(input.ndim > 1, f"{message} {input.ndim} dimensions!")
+    return _split_evenly("vsplit", input, sections, 0)
 
 
 @call()

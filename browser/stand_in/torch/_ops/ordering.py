@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
 
 from .._core import dtypes
-from .._core.calls import Ints, Number, call
+from .._core.arguments import Ints, Number, Omitted
+from .._core.calls import call
 from .._core.checks import axes_of, axis_of, require
 from .._core.tensor import Tensor, moved, wrap
+from .joining import stack
 from .reducing import reduced
 
 
@@ -70,10 +73,12 @@ def _add_extremes(name: str) -> None:
     def formula(a: np.ndarray, axes: Any) -> Any:
         return getattr(a, name)(axes, keepdims=True)
 
+    @call(name=f"a{name}")
     def values(input: Tensor, dim: Ints | None = (), keepdim: bool = False) -> Tensor:
         _refuse_empty(f"a{name}", input, dim)
         return reduced(f"A{name}", input, dim, keepdim, formula, shared_among_ties, (input, "out"))
 
+    @call(name=f"arg{name}")
     def positions(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
         require(input.dtype is not dtypes.boolean, f"arg{name}(): does not support bool input")
         _refuse_empty(f"arg{name}", input, dim)
@@ -81,29 +86,25 @@ def _add_extremes(name: str) -> None:
         found = getattr(input._array, f"arg{name}")(axis, keepdims=keepdim)
         return wrap(np.asarray(found, np.int64))
 
+    @call(name=name)
     def both(
         input: Tensor,
-        dim: int | Tensor | None = None,
-        keepdim: bool | None = None,
+        dim: int | Tensor | Omitted = None,
+        keepdim: bool | Omitted = None,
         *,
         other: Tensor | None = None,
     ) -> Any:
+        message = f"{name}() received an invalid combination of arguments"
+        require(keepdim is None or isinstance(dim, int), message, TypeError)
         if isinstance(dim, Tensor) or other is not None:
             return getattr(input, f"{name}imum")(dim if other is None else other)
         _refuse_empty(name, input, dim)
         if dim is None:
-            require(
-                keepdim is None, f"{name}() received an invalid combination of arguments", TypeError
-            )
             node = f"{name.title()}Backward1"
             return reduced(node, input, None, False, formula, shared_among_ties, (input, "out"))
         axis = axis_of(dim, input.ndim)
         order = getattr(np.atleast_1d(input._array), f"arg{name}")(axis, keepdims=True)
         return _pair(name, input, axis, order, bool(keepdim))
-
-    both.__name__, values.__name__, positions.__name__ = name, f"a{name}", f"arg{name}"
-    for operation in (both, values, positions):
-        call()(operation)
 
 
 _add_extremes("max")
@@ -131,7 +132,13 @@ def argsort(
 
 
 @call()
+def msort(input: Tensor) -> Tensor:
+    return sort(input, 0).values
+
+
+@call()
 def topk(input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True) -> Any:
+    require(input.dtype is not dtypes.boolean, "topk does not support bool dtypes on CPU")
     axis, order = _order(input, dim, largest)
     require(0 <= k <= order.shape[axis], "selected index k out of range")
     return _pair("topk", input, axis, order.take(np.arange(k), axis))
@@ -146,11 +153,28 @@ def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> Any
 
 
 @call()
-def median(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
+def median(input: Tensor, dim: int | Omitted = None, keepdim: bool = False) -> Any:
     if dim is None:
         return median(input.flatten(), 0).values
     axis, order = _order(input, dim, False)
     return _pair("median", input, axis, order.take([(order.shape[axis] - 1) // 2], axis), keepdim)
+
+
+@call()
+def quantile(
+    input: Tensor, q: Tensor | Number, dim: int | None = None, keepdim: bool = False
+) -> Tensor:
+    message = "quantile() input tensor must be either float or double dtype"
+    require(input.dtype.is_floating_point, message)
+    if isinstance(q, Tensor) and q.ndim:
+        return stack([quantile(input, each, dim, keepdim) for each in q])
+    require(0 <= q <= 1, f"quantile() q must be in the range [0, 1] but got {float(q):g}")
+    axes = axes_of(dim, input.ndim)
+    ranked = sort(input.flatten() if dim is None or not axes else input.movedim(dim, -1)).values
+    rank = float(q) * (ranked.size(-1) - 1)
+    result = ranked[..., math.floor(rank)].lerp(ranked[..., math.ceil(rank)], rank % 1)
+    kept = [1 if axis in axes else size for axis, size in enumerate(input.shape)]
+    return result.reshape(kept) if keepdim else result
 
 
 @call(method=False)
@@ -189,4 +213,5 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
 
 @call(method=False)
 def isin(elements: Tensor | Number, test_elements: Tensor | Number) -> Tensor:
-    return wrap(np.isin(*(getattr(x, "_array", x) for x in (elements, test_elements))))
+    values, wanted = (np.asarray(getattr(x, "_array", x)) for x in (elements, test_elements))
+    return wrap(np.isin(values, wanted))

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from .._core.calls import Number, call
+from .._core.arguments import Number
+from .._core.calls import call
 from .._core.checks import broadcast_shapes, require
 from .._core.tensor import Tensor, record
 from .elementwise import named
@@ -20,7 +21,7 @@ def _refuse_mismatch(a: Tensor, b: Tensor) -> None:
         a.ndim and b.ndim,
         f"both arguments to matmul need to be at least 1D, but they are {a.ndim}D and {b.ndim}D",
     )
-    width, height = a.shape[-1], b.shape[-2 if b.ndim > 1 else 0]
+    width, height = a._array.shape[-1], b._array.shape[-2 if b.ndim > 1 else 0]
     if width == height and a.dtype is b.dtype:
         return
     rows = math.prod(a.shape[:-1])
@@ -60,15 +61,20 @@ def _batch_mismatch(wanted: list[int], found: list[int]) -> str:
 @call()
 def matmul(input: Tensor, other: Tensor) -> Tensor:
     _refuse_mismatch(input, other)
-    require(input.dtype.kind, "\"addmm_impl_cpu_\" not implemented for 'Bool'", NotImplementedError)
+    require(
+        input._array.dtype != bool,
+        "\"addmm_impl_cpu_\" not implemented for 'Bool'",
+        NotImplementedError,
+    )
     if other.ndim == 1:
         name = "DotBackward0" if input.ndim == 1 else "MvBackward0"
         return named(name, matmul(input, other[:, None])[..., 0].clone())
     if input.ndim == 1:
         return matmul(input[None], other)[..., 0, :]
     a, b = input._array, other._array
-    broadcast_shapes(a.shape[:-2], b.shape[:-2])
-    reads = (other,) * input.requires_grad + (input,) * other.requires_grad
+    if a.ndim > 2:
+        broadcast_shapes(a.shape[:-2], b.shape[:-2])
+    reads = (other,) * bool(input._node) + (input,) * bool(other._node)
     name = "Mm" if a.ndim == b.ndim == 2 else "UnsafeView"
     inputs = (input, lambda g: g @ b.mT), (other, lambda g: a.mT @ g)
     return record(name, np.ascontiguousarray(a @ b), *inputs, reads=reads)
@@ -109,6 +115,10 @@ def inner(input: Tensor, other: Tensor) -> Tensor:
     return tensordot(input, other, ([-1], [-1])) if input.ndim and other.ndim else input * other
 
 
+def vecdot(x: Tensor, y: Tensor, *, dim: int = -1) -> Tensor:
+    return (x * y).sum(dim)
+
+
 @call("ger")
 def outer(input: Tensor, vec2: Tensor) -> Tensor:
     for name, x in {"self": input, "vec2": vec2}.items():
@@ -120,7 +130,9 @@ def outer(input: Tensor, vec2: Tensor) -> Tensor:
 def addmm(
     input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1
 ) -> Tensor:
-    product = mm(mat1, mat2)
+    for name, x in {"mat1": mat1, "mat2": mat2}.items():
+        require(x.ndim == 2, f"{name} must be a matrix, got {x.ndim}-D tensor")
+    product = matmul(mat1, mat2)
     return named("AddmmBackward0", alpha * product + beta * input.expand_as(product))
 
 
@@ -135,6 +147,11 @@ def tensordot(a: Tensor, b: Tensor, dims: Any = 2) -> Tensor:
     ours, theirs = (range(-dims, 0), range(dims)) if isinstance(dims, int) else dims
     left, right = list(string.ascii_lowercase[: a.ndim]), list(string.ascii_uppercase[: b.ndim])
     for i, j in zip(ours, theirs, strict=True):
+        require(
+            a.size(i) == b.size(j) or 1 in (a.size(i), b.size(j)),
+            f"contracted dimensions need to match, but first has size {a.size(i)} in dim {i} and "
+            f"second has size {b.size(j)} in dim {j}",
+        )
         right[j] = left[i]
     kept = [label for label in left + right if (left + right).count(label) == 1]
     return einsum(f"{''.join(left)},{''.join(right)}->{''.join(kept)}", a, b)

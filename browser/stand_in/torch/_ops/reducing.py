@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes
-from .._core.calls import DType, Ints, Number, call
+from .._core.arguments import DType, Ints, Number, Omitted
+from .._core.calls import call
 from .._core.checks import axes_of, axis_of, require, require_floats
 from .._core.missing import MissingCall
 from .._core.tensor import Tensor, record, wrap
@@ -84,6 +85,8 @@ def nansum(input: Tensor, dim: Ints | None = None, keepdim: bool = False) -> Ten
 
 @call()
 def nanmean(input: Tensor, dim: Ints | None = None, keepdim: bool = False) -> Tensor:
+    message = "nanmean(): expected input to have floating point or complex dtype but got "
+    require(input.dtype.is_floating_point, message + input.dtype.title)
     return nansum(input, dim, keepdim) / sum(~input.isnan(), dim, keepdim)
 
 
@@ -93,7 +96,7 @@ def count_nonzero(input: Tensor, dim: Ints | None = None) -> Tensor:
 
 
 @call()
-def prod(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
+def prod(input: Tensor, dim: int | Omitted = None, keepdim: bool = False) -> Tensor:
     def rule(g: Any, a: Any, out: Any, axes: Any) -> Any:
         """The product of the other elements, without dividing by a zero."""
         filled = np.where(a == 0, 1, a)
@@ -122,7 +125,6 @@ def logsumexp(input: Tensor, dim: Ints, keepdim: bool = False) -> Tensor:
 def _spread(
     name: str, x: Tensor, dim: Any, unbiased: Any, keepdim: bool, correction: Any
 ) -> Tensor:
-    require(x.dtype.is_floating_point, "std and var only support floating point and complex dtypes")
     if isinstance(dim, bool):  # as in x.var(False)
         dim, unbiased = None, dim
     message = f"{name.lower()}() received an invalid combination of arguments"
@@ -143,21 +145,23 @@ def _spread(
 
 
 def _add_spread(name: str) -> None:
+    @call(name=name, method=not name.endswith("_mean"))
     def operation(
         input: Tensor,
         dim: Ints | bool | None = None,
-        unbiased: bool | None = None,
+        unbiased: bool | Omitted = None,
         keepdim: bool = False,
         *,
         correction: Number | None = None,
     ) -> Any:
+        who = name if name.endswith("_mean") else "std and var"
+        require(
+            input.dtype.is_floating_point, f"{who} only support floating point and complex dtypes"
+        )
         spread = _spread(name[:3].title(), input, dim, unbiased, keepdim, correction)
         if name.endswith("_mean"):
             return spread, mean(input, None if isinstance(dim, bool) else dim, keepdim)
         return spread
-
-    operation.__name__ = name
-    call(method=not name.endswith("_mean"))(operation)
 
 
 for _name in ("var", "std", "var_mean", "std_mean"):
@@ -165,11 +169,9 @@ for _name in ("var", "std", "var_mean", "std_mean"):
 
 
 def _add_logical(name: str) -> None:
+    @call(name=name)
     def operation(input: Tensor, dim: Ints | None = None, keepdim: bool = False) -> Tensor:
         return wrap(getattr(np, name)(input._array, axes_of(dim, input.ndim), keepdims=keepdim))
-
-    operation.__name__ = name
-    call()(operation)
 
 
 _add_logical("all")
@@ -205,6 +207,11 @@ def norm(
     if p == "nuc":
         raise MissingCall("torch.norm(p='nuc')")
     return vector_norm(input, 2 if p is None or isinstance(p, str) else p, dim, keepdim)
+
+
+@call()
+def dist(input: Tensor, other: Tensor, p: Number = 2) -> Tensor:
+    return vector_norm(input - other, p)
 
 
 def linalg_norm(

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from .._core.calls import Ints, call
+from .._core.arguments import Ints, Omitted
+from .._core.calls import call
 from .._core.checks import axes_of, axis_of, require
 from .._core.tensor import Tensor, moved, viewed, wrap
 from .._core.writing import placed
@@ -94,7 +95,7 @@ def unflatten(input: Tensor, dim: int, sizes: Ints) -> Tensor:
 
 
 @call()
-def squeeze(input: Tensor, dim: Ints | None = None) -> Tensor:
+def squeeze(input: Tensor, dim: Ints | Omitted = None) -> Tensor:
     axes = tuple(axis for axis in axes_of(dim, input.ndim) if input._array.shape[axis] == 1)
     name = "Squeeze" if dim is None else "SqueezeBackward1"
     return viewed(name, input, lambda a: a.squeeze(axes))
@@ -204,9 +205,7 @@ def _add_function(name: str, keyword: str) -> None:
     def by_dims(input: Tensor, dims: Ints) -> Tensor:
         return by_shape(input, dims)
 
-    operation = by_dims if keyword == "dims" else by_shape
-    operation.__name__ = name
-    call(method=False)(operation)
+    call(name=name, method=False)(by_dims if keyword == "dims" else by_shape)
 
 
 for _name in ("reshape", "broadcast_to"):
@@ -228,14 +227,22 @@ def flipud(input: Tensor) -> Tensor:
 
 
 @call()
-def roll(input: Tensor, shifts: Ints, dims: Ints | None = None) -> Tensor:
+def roll(input: Tensor, shifts: Ints, dims: Ints | Omitted = None) -> Tensor:
     axes = None if dims is None else axes_of(dims, input.ndim)
+    require(
+        len(listed(shifts)) == len(listed(0 if dims is None else dims)),
+        "shifts and dimensions must align",
+    )
     return moved("Roll", input, lambda a: np.roll(a, shifts, axes))
 
 
 @call()
 def repeat_interleave(input: Tensor, repeats: Tensor | int, dim: int | None = None) -> Tensor:
     axis = None if dim is None else axis_of(dim, input.ndim)
+    require(
+        isinstance(repeats, int) or repeats.dtype.name in ("int32", "int64"),
+        "repeats has to be Long or Int tensor",
+    )
     counts = np.ravel(getattr(repeats, "_array", repeats)).astype(np.intp)
     size = input._array.size if axis is None else input.shape[axis]
     require(

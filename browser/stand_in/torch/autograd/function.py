@@ -89,7 +89,7 @@ def _join_graph(kind: Any, ctx: FunctionCtx, inputs: tuple, outputs: list[Tensor
     joint.saved = [Saved(x, x._version) for x in ctx.saved_tensors if x is not None]
     for place, x in enumerate(outputs):
         if x.dtype.is_floating_point and not any(x is each for each in ctx._without_gradient):
-            x._known_node = Node(name, x._array, [(joint, partial(for_output, place))])
+            x._node = Node(name, x._array, [(joint, partial(for_output, place))])
             x._view = None
 
 

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes
-from .._core.calls import FUNCTIONS, type_name
+from .._core.arguments import type_name
+from .._core.calls import FUNCTIONS
 from .._core.checks import axis_of, require
 from .._core.missing import MissingCall, complete
 from .._core.tensor import Tensor
@@ -33,6 +34,14 @@ def elu(input: Tensor, alpha: float = 1.0) -> Tensor:
 def hardtanh(input: Tensor, min_val: float = -1.0, max_val: float = 1.0) -> Tensor:
     clamped = _torch.clamp(input, min_val, max_val)
     return _torch.where((min_val < input) & (input < max_val), input, clamped.detach())
+
+
+def relu6(input: Tensor) -> Tensor:
+    return hardtanh(input, 0, 6)
+
+
+def hardsigmoid(input: Tensor) -> Tensor:
+    return relu6(input + 3) / 6
 
 
 def sigmoid(input: Tensor) -> Tensor:
@@ -175,6 +184,18 @@ def batch_norm(
     return named("NativeBatchNormBackward0", result.contiguous())
 
 
+def instance_norm(input: Tensor, *, eps: float = 1e-5) -> Tensor:
+    size = input.shape[2:]
+    message = f"Expected more than 1 spatial element when training, got input size {input.shape}"
+    require(size.numel() != 1, message, ValueError)
+    return layer_norm(input, size, eps=eps)
+
+
+def group_norm(input: Tensor, num_groups: int, *, eps: float = 1e-5) -> Tensor:
+    groups = input.unflatten(1, (num_groups, -1))
+    return layer_norm(groups, groups.shape[2:], eps=eps).flatten(1, 2)
+
+
 def layer_norm(
     input: Tensor,
     normalized_shape: Sequence[int],
@@ -206,6 +227,12 @@ def mse_loss(input: Tensor, target: Tensor, *, reduction: str = "mean") -> Tenso
 
 def l1_loss(input: Tensor, target: Tensor, *, reduction: str = "mean") -> Tensor:
     return _reduced("Mean", (input - target).abs(), reduction)
+
+
+def huber_loss(input: Tensor, target: Tensor, reduction: str = "mean", delta: float = 1) -> Tensor:
+    miss = (input - target).abs()
+    losses = (miss.square() / 2).where(miss < delta, delta * (miss - delta / 2))
+    return _reduced("HuberLoss", losses, reduction)
 
 
 def nll_loss(
@@ -245,7 +272,7 @@ def cross_entropy(
     for place, (name, x) in enumerate({"input": input, "target": target}.items(), start=1):
         message = f"argument '{name}' (position {place}) must be Tensor, not {type_name(x)}"
         require(isinstance(x, Tensor), f"cross_entropy_loss(): {message}", TypeError)
-    dim = int(input.ndim > 1)
+    dim = int(input.ndim != 1)
     logs = input.log_softmax(dim)
     if input.shape != target.shape:
         return nll_loss(logs, target, weight, ignore_index=ignore_index, reduction=reduction)

@@ -6,8 +6,7 @@ from .._core.tensor import Tensor
 
 class Parameter(Tensor):
     def __init__(self, data: Tensor | None = None, requires_grad: bool = True) -> None:
-        data = Tensor() if data is None else data.detach()
-        self._array, self._writes = data._array, data._writes
+        vars(self).update(vars(Tensor() if data is None else data.detach()))
         self.requires_grad = requires_grad
 
     def __repr__(self) -> str:

@@ -15,7 +15,9 @@ def layer(name: str, function: Callable[..., Any], home: str, **defaults: Any) -
         def __init__(self, *values: Any, **settings: Any) -> None:
             super().__init__()
             if len(values) > len(defaults):
-                raise TypeError(f"{name}.__init__() takes at most {len(defaults)} arguments")
+                most = f"from 1 to {len(defaults) + 1}" if defaults else "1"
+                taken = f"{most} positional argument{'s' * bool(defaults)}"
+                raise TypeError(f"{name}.__init__() takes {taken} but {len(values) + 1} were given")
             for keyword in settings.keys() - defaults:
                 refuse_real_keyword(f"torch.nn.{name}", keyword)
                 raise TypeError(f"{name}.__init__() got an unexpected keyword argument '{keyword}'")

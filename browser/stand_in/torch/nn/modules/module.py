@@ -73,7 +73,9 @@ class Module:
         self._parameters[name] = param
 
     def add_module(self, name: str, module: Any) -> None:
-        message = f"{type(module).__name__} is not a Module subclass"
+        named = module if hasattr(module, "__qualname__") else type(module)
+        name_of_type = f"{named.__module__}.{named.__qualname__}".removeprefix("builtins.")
+        message = f"{name_of_type} is not a Module subclass"
         require(module is None or isinstance(module, Module), message, TypeError)
         self._modules[name] = module
 
