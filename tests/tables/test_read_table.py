@@ -70,15 +70,11 @@ SAME_TABLE = {
     "sep line": "sep=;\r\n" + GERMAN,
     "windows lines": edited(("\n", "\r\n")),
     "old mac lines": edited(("\n", "\r")),
-    "title": "Customers, all regions\nExported:,today\n\n" + CLEAN,
-    "padded title": "Customers;;;;\n;;;;\n" + GERMAN,
-    "comment": "# made by a script, 2024\n" + CLEAN,
     "markdown fence": f"```csv\n{CLEAN}```\n",
     "empty rows": edited(("\n2", "\n\n,,,,\n  \n2")) + "\n\n",
     "stray spaces": edited((",", " , "), ("\n", " \n"), ("o P", "o\xa0P")),
     "trailing separators": edited(("\n", ",\n")),
     "empty first column": "".join(f",{line}\n" for line in CLEAN.splitlines()),
-    "repeated header": edited(("\n3", "\nid,city,joined,spend,active\n3")),
     "thousands": edited(("1234.5", '"1,234.5"'), ("2500000.75", '"2,500,000.75"')),
     "currency": edited(("1234.5", "$1234.50"), ("-0.25", "($0.25)"), ("2500000.75", "$2500000.75")),
     "full-width digits": edited(("1234.5", "\uff11\uff12\uff13\uff14\uff0e\uff15")),
@@ -109,6 +105,7 @@ def test_encodings(encoding):
         ("cp1251", ["Город проживания", "Москва и область", "Нижний Новгород"]),
         ("cp932", ["都市の名前", "東京都の新宿です", "ありがとうございます"]),
         ("cp949", ["도시 이름", "서울특별시", "부산광역시"]),
+        ("utf-8", ["word", "caf\ufffd", "na\ufffdve"]),
         ("cp1252", ["SITUAÇÃO", "AÇÃO", "NÃO"]),
         ("cp1252", ["Größe (m²)", "süß", "5 €"]),
     ],
@@ -142,7 +139,8 @@ def test_a_workbook_with_a_cover_sheet_a_title_and_numbers_typed_as_text():
         [3, None, None, "#N/A", True],
         [4, "Zürich", dt.datetime(2024, 11, 30), 2500000.75, True],
     ]
-    assert_frame_equal(read_table(workbook(cover=[["Read me"]], data=rows)), EXPECTED)
+    with pytest.warns(UserWarning, match="Line 1 .*was left out"):
+        assert_frame_equal(read_table(workbook(cover=[["Read me"]], data=rows)), EXPECTED)
 
 
 def test_a_workbooks_own_numbers_ignore_the_decimal_mark_of_its_text():
@@ -249,13 +247,18 @@ def test_missing_and_text_override_the_guesses():
 @pytest.mark.parametrize(
     ("text", "line"),
     [
+        ("Customers, all regions\n\n" + CLEAN, 1),
+        ("Exported:,today\n" + CLEAN, 1),
+        ("Customers;;;;\n;;;;\n" + GERMAN, 1),
+        ("# made by a script, 2024\n" + CLEAN, 1),
+        (edited(("\n3", "\nid,city,joined,spend,active\n3")), 4),
         (CLEAN + "Total,,,2501235,\n", 6),
         (CLEAN + ",,,2501235,\n", 6),
         (CLEAN + "\nSource: our own books\n", 7),
         (edited(("active\n", "active\nno.,,,EUR,\n")), 2),
     ],
 )
-def test_totals_notes_and_units_are_left_out_with_a_warning(text, line):
+def test_lines_that_are_not_rows_are_left_out_with_a_warning(text, line):
     with pytest.warns(UserWarning, match=f"Line {line} .*was left out"):
         assert_frame_equal(read(text), EXPECTED)
 
@@ -270,13 +273,17 @@ def test_totals_notes_and_units_are_left_out_with_a_warning(text, line):
             {"land": ["UK"], "2019": [1], "2020": [5], "2021": [2]},
         ),
         ('a,b\n"x\ny","say ""hi"";"\n', {"a": ["x\ny"], "b": ['say "hi";']}),
-        ("By:,Jo\n\nname,city\nAnn,Rome\n", {"name": ["Ann"], "city": ["Rome"]}),
         ("a,,c,\nw,x,y,z\n", {"a": ["w"], "column 2": ["x"], "c": ["y"], "column 4": ["z"]}),
         ("</script>,$x_$\nx,y\n", {"</script>": ["x"], "$x_$": ["y"]}),
     ],
 )
 def test_odd_shapes(text, expected):
     assert read(text).to_dict("list") == expected
+
+
+def test_a_label_above_a_table_as_narrow_as_itself():
+    with pytest.warns(UserWarning, match="Line 1 .*was left out"):
+        assert list(read("By:,Jo\n\nname,city\nAnn,Rome\n")) == ["name", "city"]
 
 
 def test_a_file_with_no_header_asks():
@@ -299,7 +306,7 @@ def test_a_file_with_no_header_asks():
         (b"a,b\nx,1\ny\x00,2\n", "Line 3 holds a NUL byte"),
         ("a,b\nKöln Zürich São,1\n".encode() + b"\xff,2\n", "Line 3 is not valid utf-8"),
         (b'[{"a": 1}]', "JSON"),
-        (b"\xd0\xcf\x11\xe0 and so on", "old .xls"),
+        (b"\xd0\xcf\x11\xe0 and so on", "damaged, locked"),
         (workbook(data=[["a"], [1]])[:-50], "damaged or cut off"),
         (EXPECTED.to_parquet()[:-50], "damaged or cut off"),
         (gzip.compress(CLEAN.encode())[:-9], "damaged or cut off"),

@@ -2,12 +2,12 @@
 
 import csv
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from .layout import NUMBER_LIKE, Row
+from .messages import warn
+from .rows import Row, is_value
 
 SEPARATORS = "\t;|,"  # a comma comes last, since it also turns up inside numbers and prose
 NO_SEPARATOR = "\x1f"
@@ -58,8 +58,8 @@ class DelimitedText:
             pass
         if sep is None:  # while separators are only being tried, this just counts against one
             raise ValueError(
-                f"Line {line} opens a quotation mark that is never closed. Close it or remove it. "
-                "If the file was cut off, copy it again."
+                f"Line {line} opens a quotation mark that is never closed, or has a cell of over "
+                f"{LONGEST_CELL:,} characters. Mend it or, if the file was cut off, copy it again."
             )
 
     def _check_long_row(self, cells: list[str], first: int, last: int) -> None:
@@ -73,7 +73,7 @@ class DelimitedText:
         )
         if last - first > 1:
             raise ValueError(message)
-        warnings.warn(message, stacklevel=2)
+        warn(message)
 
     def _find_separator(self) -> str:
         """Choose the one that cuts most lines into one same number of cells."""
@@ -91,7 +91,5 @@ class DelimitedText:
         if not rows or len(rows[0]) > 1:
             return best
         # Under a first line of one cell, a comma may be a decimal mark, or a few may be prose.
-        are_numbers = all(
-            NUMBER_LIKE.fullmatch(best.join(cells)) for cells in rows if len(cells) > 1
-        )
+        are_numbers = all(is_value(best.join(cells).strip()) for cells in rows if len(cells) > 1)
         return NO_SEPARATOR if regularity(best) < 0.3 or (best == "," and are_numbers) else best

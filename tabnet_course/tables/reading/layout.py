@@ -1,10 +1,8 @@
 """Find the table among a file's rows: its header, its body, and what is neither."""
 
-import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, islice, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,23 +10,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute
 
-from ..frames import quote
+from .footer import LONGEST_NOTE, NOTE, count_footer_rows
+from .header import join_names, split_header
+from .rows import Row, usual_span, warn_left_out
 from .sources import check_width
 
 HEAD_ROWS = 100
+TAIL_ROWS = 200
 CHUNK_CELLS = 500_000
-NUMBER_LIKE = re.compile(r"\s*[-+−(]?[$€£¥]?\s?[.,]?\d[\d.,'’/:\s-]*([eE][-+]?\d+)?\s?[$€£¥%)]?\s*")
-TOTALS = re.compile(r"(grand )?totals?:?|sum:?|summe|gesamt|合计|总计", re.IGNORECASE)
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    @property
-    def filled(self) -> list[int]:
-        """The positions of the cells that are not blank."""
-        return [place for place, cell in enumerate(self.cells) if cell.strip()]
 
 
 class Cells(NamedTuple):
@@ -38,92 +27,42 @@ class Cells(NamedTuple):
     names: dict[int, str]
 
 
-def lay_out(all_rows: Iterator[Row], header_row: Any) -> Cells:
-    rows = (row for row in all_rows if "".join(row.cells).strip())
-    if isinstance(header_row, int):
-        rows = (row for row in rows if row.line >= header_row)
+def lay_out(all_rows: Iterator[Row], header_row: Any, last_row: int | None) -> Cells:
+    stated = [] if header_row in ("auto", None) else np.atleast_1d(header_row).tolist()
+    first_line = min(stated, default=1)
+    rows: Iterator[Row] = (r for r in all_rows if r.line >= first_line and "".join(r.cells).strip())
+    if last_row is not None:
+        rows = takewhile(lambda row: row.line <= last_row, rows)
     head = []
     for row in islice(rows, HEAD_ROWS):
         check_width(len(row.cells))
         head.append(row)
-    if isinstance(header_row, int) and (not head or head[0].line != header_row):
-        raise ValueError(f"header_row={header_row}, but line {header_row} is empty or absent.")
+    if absent := set(stated) - {row.line for row in head}:
+        raise ValueError(f"header_row={header_row}, but line {min(absent)} is empty or absent.")
     if not head:
         raise ValueError("The file is empty. It needs a line of column names, and rows below it.")
 
-    if header_row == "auto":
-        head = head[_count_title_rows(head) :]
-        _refuse_data_as_header(head)
-    header = Row(0, []) if header_row is None else head.pop(0)
+    header, head = split_header(head, header_row)
+    n_names = max((len(row.cells) for row in header), default=0)
     # A column with a blank name is real if the header has a cell for it, or most rows fill it.
-    width = max(len(header.cells), _usual_span(head))
-    body = _gather(chain(head, rows), width)
-    names = [" ".join(cell.split()) for cell in header.cells] + [""] * (width - len(header.cells))
-    body = _without_units(_without_repeated_header(body, header))
-    body = _without_footer(body, len(header.filled) or width)
+    width = max(n_names, usual_span(head) or max((row.span for row in head), default=1))
+    names = join_names(header, width)
+    body = _without_repeated_header(_gather(chain(head, rows), width), header)
     if body.empty:
         raise ValueError("The file has column names, but no rows below them.")
+    if last_row is None and (sum(map(bool, names)) or width) > 1:
+        tail = _as_rows(body.tail(TAIL_ROWS))
+        footer = tail[len(tail) - count_footer_rows(tail) :]
+        advice = "Pass last_row= to say on which line the table ends."
+        warn_left_out(footer, "totals or notes under the table", advice)
+        body = body.iloc[: len(body) - len(footer)]
     kept = [place for place, name in enumerate(names) if name or (body[place] != "").any()]
-    if header.cells and kept[-1] >= len(header.cells):
+    if header and kept[-1] >= n_names:
         raise ValueError(
-            f"The header on line {header.line} has {len(header.cells)} names, but the rows have "
+            f"The header on line {header[0].line} has {n_names} names, but the rows have "
             f"{kept[-1] + 1} cells. Add the missing names, or pass the right sep= or header_row=."
         )
     return Cells(body[kept], _distinct_names({place: names[place] for place in kept}))
-
-
-def _usual_span(rows: list[Row]) -> int:
-    """How far the rows commonly reach, counting to their last filled cell."""
-    spans = Counter(row.filled[-1] + 1 for row in rows)
-    return max((span for span, count in spans.items() if count >= len(rows) / 4), default=0)
-
-
-def _count_title_rows(head: list[Row]) -> int:
-    """Titles and notes fill less of a line than the header below them does."""
-    width = max(len(row.filled) for row in head)
-    for count, (row, below) in enumerate(pairwise(head)):
-        n_filled = len(row.filled)
-        is_short = row.filled[-1] + 1 < max(_usual_span(head[count + 1 :]), below.filled[-1] + 1)
-        is_set_apart = below.line > row.line + 1 or row.cells[row.filled[0]].strip().endswith(":")
-        is_comment = row.cells[0].startswith("# ") and n_filled < width
-        is_comment |= (
-            row.cells[0].strip().endswith(":") and below.line > row.line + 1 and width <= 2
-        )
-        has_gaps = row.filled[-1] - row.filled[0] >= n_filled  # as a header with blank names has
-        is_sparse = n_filled <= max(1, width / 2) and not has_gaps
-        is_title = is_sparse or (is_set_apart and n_filled < width)
-        if width == 1:
-            is_short = is_title = count == 0 and below.line > row.line + 1 and not _is_data(below)
-        if not (is_comment or (is_short and is_title)):
-            return count
-    return len(head) - 1
-
-
-def _is_data(row: Row) -> bool:
-    return any(NUMBER_LIKE.fullmatch(row.cells[place]) for place in row.filled)
-
-
-def _refuse_data_as_header(head: list[Row]) -> None:
-    """A first line with a number above every column of numbers is more likely a row than names."""
-    first, *below = head
-    counts: Counter[int] = Counter()
-    for row in below:
-        for place in row.filled:
-            counts[place] += 1 if NUMBER_LIKE.fullmatch(row.cells[place]) else -1
-    tops = [first.cells[place].strip() for place in first.filled if counts[place] > 0]
-    numbers = [top for top in tops if NUMBER_LIKE.fullmatch(top)]
-    if not numbers or len(numbers) < 0.8 * len(tops):
-        return
-    if len(numbers) > 2 and all(map(str.isdecimal, numbers)):  # years, or 0, 1, 2...
-        steps = {int(after) - int(before) for before, after in pairwise(numbers)}
-        if steps == {1}:
-            return
-    if len(numbers) < len(tops) and not set(first.cells) & {c for row in below for c in row.cells}:
-        return
-    raise ValueError(
-        f"Line {first.line} looks like data, not column names: it has {quote(numbers[0])}. Pass "
-        f"header_row=None if the file has no header, or header_row={first.line} if this is it."
-    )
 
 
 def _gather(rows: Iterator[Row], width: int) -> pd.DataFrame:
@@ -147,75 +86,43 @@ def _gather(rows: Iterator[Row], width: int) -> pd.DataFrame:
 
 
 def _resized(row: Row, width: int) -> list[str]:
-    if row.filled[-1] >= width:
+    if row.span > width and not NOTE.match(row.cell(0)[:LONGEST_NOTE]):
         raise ValueError(
-            f"Line {row.line} has {row.filled[-1] + 1} cells, but the table has {width} columns. "
-            "Put quotation marks around a value that holds the separator, or pass the right sep= "
-            "or header_row=."
+            f"Line {row.line} has {row.span} cells, but the table has {width} columns. Put "
+            "quotation marks around a value that holds the separator, or pass the right sep=, "
+            "header_row= or last_row=."
         )
-    return row.cells[:width] + [""] * (width - len(row.cells))
+    cells = [", ".join(row.cells)] if row.span > width else row.cells[:width]  # a note's own commas
+    return cells + [""] * (width - len(cells))
 
 
-def _without_repeated_header(body: pd.DataFrame, header: Row) -> pd.DataFrame:
+def _as_rows(body: pd.DataFrame) -> list[Row]:
+    return list(map(Row, body.index, body.to_numpy(object).tolist()))
+
+
+def _without_repeated_header(body: pd.DataFrame, header: list[Row]) -> pd.DataFrame:
     """Files that were joined end to end have their header again at each seam."""
-    repeats = body
-    for place in header.filled:
-        repeats = repeats[repeats[place].str.lstrip("\ufeff") == header.cells[place].strip()]
-        if repeats.empty:
-            return body
-    return body.drop(index=repeats.index) if len(header.filled) > 1 else body
-
-
-def _without_units(body: pd.DataFrame) -> pd.DataFrame:
-    """Drop a first row that has words such as "kg" above numbers, and nothing anywhere else."""
-    if len(body) < 3:
-        return body
-    first, *below = body.head(6).to_numpy(dtype=object)
-    filled = [place for place, cell in enumerate(first) if cell]
-    is_units = len(filled) > 1 and all(
-        not NUMBER_LIKE.fullmatch(first[place])
-        and first[place].lower() not in ("na", "nan", "n/a", "null", "?")
-        and any(NUMBER_LIKE.fullmatch(row[place]) for row in below)
-        for place in filled
-    )
-    if not is_units:
-        return body
-    warnings.warn(
-        f"Line {body.index[0]} ({quote(first[filled[0]])}) was left out, as it looks like units.",
-        stacklevel=4,
-    )
-    return body.iloc[1:]
-
-
-def _without_footer(body: pd.DataFrame, n_names: int) -> pd.DataFrame:
-    """Drop a closing line of totals, and notes that stand alone on their lines."""
-    n_rows = len(body)
-    while n_rows > 1 and n_names > 1:
-        last = [cell for cell in body.iloc[n_rows - 1] if cell]
-        above = body.iloc[: n_rows - 1, int((body.iloc[n_rows - 1] != "").argmax())].head(HEAD_ROWS)
-        is_new = not (above == last[0]).any()
-        is_note = len(last) == 1 and " " in last[0] and not NUMBER_LIKE.fullmatch(last[0])
-        is_note = is_note and above.head(5).str.count(" ").max() < last[0].count(" ")
-        if not (is_new and (is_note or TOTALS.fullmatch(last[0]))):
-            break
-        warnings.warn(
-            f"Line {body.index[n_rows - 1]} ({quote(last[0])}) was left out, as it looks like a "
-            "total or a note under the table.",
-            stacklevel=4,
-        )
-        n_rows -= 1
-    return body.iloc[:n_rows]
+    for row in (row for row in header if len(row.filled) > 1):
+        repeats = body
+        for place in row.filled:
+            repeats = repeats[repeats[place].str.lstrip("\ufeff") == row.cell(place)]
+            if repeats.empty:
+                break
+        else:
+            warn_left_out(_as_rows(repeats), "the header again")
+            body = body.drop(index=repeats.index)
+    return body
 
 
 def _distinct_names(names: dict[int, str]) -> dict[int, str]:
     taken, given = set(names.values()), set()
+    copies: Counter[str] = Counter()
     distinct = {}
     for place, name in names.items():
-        candidate, copy = name or f"column {place + 1}", 1
-        stem = candidate
+        stem = candidate = name or f"column {place + 1}"
         while candidate in given or (candidate != name and candidate in taken):
-            copy += 1
-            candidate = f"{stem} ({copy})"
+            copies[stem] += 1
+            candidate = f"{stem} ({copies[stem] + 1})"
         given.add(candidate)
         distinct[place] = candidate
     return distinct

@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1,234.5 and 1.234,5, with signs, currencies and percents."""
+"""Numbers as people write them: 1,234.5, 1.234,5 and 1.2K, with signs, currencies and percents."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,10 @@ def _pattern(decimal: str, thousands: str) -> str:
 
 PLAIN = r"-?(?:(?:0|[1-9]\d{0,17})|(?:0|[1-9]\d*)\.\d+(?:e[-+]?\d+)?)"
 OCTET = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
-NOT_QUANTITIES = rf"\+\d[\d ]{{8,}}|{OCTET}(?:\.{OCTET}){{3}}"  # telephones, and IP addresses
+NOT_QUANTITIES = rf"(?:\+\d[\d ]{{8,}}|{OCTET}(?:\.{OCTET}){{3}})"  # telephones, IP addresses
+POWERS = {"[kK]|thousand|千": 3, "万|萬": 4, "[mM]n?|MM|[mM]illion": 6, "亿|億": 8}
+POWERS |= {"[bB]n?|[bB]illion": 9, "T|[tT]r?n|[tT]rillion": 12}
+SUFFIX = f"(?: ?(?:{'|'.join(POWERS)}))"
 PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 
@@ -34,6 +37,14 @@ def as_plain_numbers(texts: pd.Series) -> pd.Series | None:
     return texts.astype(f"{kind}[pyarrow]").astype(kind)  # type: ignore[call-overload]
 
 
+def suffix_may_be_unit(texts: pd.Series) -> bool:
+    """Whether nothing shows that 100m is not metres, or 9M a shoe, or 12B a seat."""
+    suffixes = set(texts[texts.str.contains(f"{SUFFIX}$")].str.replace(r"^.*\d\s?", "", regex=True))
+    if not suffixes <= set("kKmMbBT") or texts.str.contains(CURRENCY).any():
+        return False
+    return "m" in suffixes or (len(suffixes) == 1 and not suffixes <= set("kK"))
+
+
 class NumberTexts(NamedTuple):
     """A column's filled cells, with everything but signs, digits and marks taken off."""
 
@@ -42,16 +53,19 @@ class NumberTexts(NamedTuple):
 
     @classmethod
     def of(cls, texts: pd.Series) -> "NumberTexts":
+        if texts.str.contains(f"{SUFFIX}{GAPS}?{CURRENCY}?\\)?$").any():
+            for suffix, power in POWERS.items():  # 1.2K becomes 1.2e3
+                pattern = rf"(\d){GAPS}?(?:{suffix})({GAPS}?{CURRENCY}?\)?)$"
+                texts = texts.str.replace(pattern, rf"\1e{power}\2", regex=True)
         is_percent = np.zeros(len(texts), dtype=bool)
-        if not texts.str.contains(f"{CURRENCY}|[%(−]|-$").any():
+        if not texts.str.contains(f"{CURRENCY}|[%(−–△▲]|-$").any():
             return cls(texts, is_percent)
         if sum(texts.str.contains(symbol, regex=False).any() for symbol in CURRENCY[1:-1]) == 1:
-            texts = texts.str.replace(
-                f"{GAPS}?[A-Z]?[A-Z]?{CURRENCY}{GAPS}*", "", regex=True
-            )  # not if mixed
+            texts = texts.str.replace(f"{GAPS}?[A-Z]?[A-Z]?{CURRENCY}{GAPS}*", "", regex=True)
         texts = texts.mask(texts == "-", "0")  # "$ -" is an accountant's zero
         is_percent = texts.str.endswith("%").to_numpy(dtype=bool)
         texts = texts.str.replace(f"{GAPS}?%$", "", regex=True).str.replace("−", "-")
+        texts = texts.str.replace("^[–△▲] ?", "-", regex=True)  # a triangle is Japan's minus
         texts = texts.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # as accountants write it
         return cls(texts.str.replace(r"^(.+)-$", r"-\1", regex=True), is_percent)
 

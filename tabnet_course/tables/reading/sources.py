@@ -11,7 +11,6 @@ from ..frames import MAX_COLUMNS
 
 MAX_BYTES = 2 * 10**9  # also after decompression
 OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old .xls or a password-protected workbook",
     b"%PDF": "a PDF",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
