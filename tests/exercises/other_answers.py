@@ -8,7 +8,6 @@ import scipy.stats
 import torch
 from sklearn.metrics import confusion_matrix as count_pairs
 from sklearn.preprocessing import StandardScaler
-from tabnet_course.nn.fused_transformer import feature_transformers
 
 from tabnet_course import functional
 from tabnet_course.nn import TabNet
@@ -70,8 +69,8 @@ def syn4_mask_by_slices(X):
 
 
 def count_by_building():
-    settings = {"n_shared": 2, "n_independent": 2, "ghost_size": None, "momentum": 0.1}
-    return sum(p.numel() for p in feature_transformers(3, 10, 8, **settings).parameters())
+    transformers = TabNet(10, 2, n_d=4, n_a=4, n_steps=2).encoder.transformers
+    return sum(p.numel() for p in transformers.parameters())
 
 
 def strict_by_leaving_out(scores, prior, sparsemax):
