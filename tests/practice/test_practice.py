@@ -10,7 +10,10 @@ from tabnet_course.datasets import load_penguins
 from tabnet_course.practice import baselines, evaluate, hold_out, review_columns, separate_target
 from tests.estimators.helpers import mixed
 
-RNG = np.random.default_rng(0)
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
 
 
 @pytest.mark.parametrize(
@@ -53,13 +56,13 @@ def test_rows_with_no_target_go_with_a_warning():
     assert list(X.index) == list(y.index) == [0, 2]
 
 
-def test_each_kind_of_split_keeps_its_promise():
+def test_each_kind_of_split_keeps_its_promise(rng):
     y = pd.Series(["common"] * 89 + ["rare"] * 10 + ["alone"])
     assert y[hold_out(y, "classification")].value_counts().to_dict() == {"common": 17, "rare": 2}
-    groups = pd.Series(RNG.integers(20, size=100))
+    groups = pd.Series(rng.integers(20, size=100))
     is_held = hold_out(y, "classification", groups=groups)
     assert is_held.any() and not set(groups[is_held]) & set(groups[~is_held])
-    times = pd.Series(pd.to_datetime(RNG.integers(30, size=100), unit="D")).mask(y == "alone")
+    times = pd.Series(pd.to_datetime(rng.integers(30, size=100), unit="D")).mask(y == "alone")
     is_held = hold_out(y, "classification", times=times)
     assert times[is_held].notna().all() and times[is_held].min() > times[~is_held].max()
     with pytest.raises(ValueError, match="needs more rows"):
@@ -67,24 +70,24 @@ def test_each_kind_of_split_keeps_its_promise():
 
 
 @pytest.mark.parametrize("task", ["classification", "regression"])
-def test_the_review_finds_ids_and_leaks_and_spares_honest_columns(task):
-    signal = RNG.normal(size=400)
-    y = pd.Series(signal + RNG.normal(size=400))
+def test_the_review_finds_ids_and_leaks_and_spares_honest_columns(task, rng):
+    signal = rng.normal(size=400)
+    y = pd.Series(signal + rng.normal(size=400))
     y = y if task == "regression" else y > 0
     columns = {
         "honest": (signal, ""),
-        "price": (RNG.integers(10**7, size=400), ""),
-        "town": (RNG.integers(100, size=400).astype(str).astype(object) + "x", ""),
+        "price": (rng.integers(10**7, size=400), ""),
+        "town": (rng.integers(100, size=400).astype(str).astype(object) + "x", ""),
         "day": (pd.date_range("2024", periods=400), ""),
-        "row": (RNG.permutation(400), "id?"),
+        "row": (rng.permutation(400), "id?"),
         "code": ([f"c{i}" for i in range(400)], "id?"),
         "copy": (-3.5 * y, "leak?"),
-        "band": ((y * 2.0).round().astype(str) + " band", "leak?"),
+        "band": ((y * 2.0).clip(-6, 6).round().astype(str) + " band", "leak?"),
         "typed": (["about 5", *map(str, range(399))], "text among numbers"),
         "empty": (np.nan, "constant"),
     }
     if task == "classification":
-        columns["filled in later"] = (pd.Series(RNG.normal(size=400)).where(y), "leak?")
+        columns["filled in later"] = (pd.Series(rng.normal(size=400)).where(y), "leak?")
     review = review_columns(pd.DataFrame({n: cells for n, (cells, _) in columns.items()}), y, task)
     assert review["warning"].to_dict() == {name: found for name, (_, found) in columns.items()}
     assert review.loc["town", "alone"] < 0.05 < review.loc["honest", "alone"] < 0.6
@@ -138,8 +141,7 @@ def warning_for(name, cells, y):
     [(name, "id?") for name in ["ID", "PassengerId", "customer_id", "userid", "Order No.", "id_a"]]
     + [(name, "") for name in ["Amount Paid", "highest bid", "casino", "Number of views"]],
 )
-def test_only_a_whole_word_names_an_id(name, expected):
-    rng = np.random.default_rng(0)
+def test_only_a_whole_word_names_an_id(name, expected, rng):
     assert (
         warning_for(name, rng.choice(10**6, 400, replace=False), rng.normal(size=400)) == expected
     )
@@ -147,8 +149,8 @@ def test_only_a_whole_word_names_an_id(name, expected):
 
 @pytest.mark.parametrize("shape", [lambda x: x, lambda x: x**2], ids=["rising", "bent"])
 @pytest.mark.parametrize("noise", [0.1, 3])
-def test_a_column_that_predicts_is_never_called_an_id(shape, noise):
-    rng, count = np.random.default_rng(0), np.arange(400)
+def test_a_column_that_predicts_is_never_called_an_id(shape, noise, rng):
+    count = np.arange(400)
     signal = shape(count - 200.0)
     y = signal / signal.std() + rng.normal(0, noise, 400)
     assert warning_for("id", count, y) == "serial number?"
@@ -157,8 +159,8 @@ def test_a_column_that_predicts_is_never_called_an_id(shape, noise):
     assert warning_for("account", in_order, rng.permutation(y)) == "id?"
 
 
-def test_text_that_is_mostly_empty_or_mostly_prices_is_not_an_id():
-    y, count = RNG.normal(size=400), pd.Series(range(400))
+def test_text_that_is_mostly_empty_or_mostly_prices_is_not_an_id(rng):
+    y, count = rng.normal(size=400), pd.Series(range(400))
     assert warning_for("Cabin", count.map("C{}".format).where(count % 4 == 0), y) == ""
     prices = count.map("${},000".format).mask(count == 7, "TBD")
     assert warning_for("price", prices, y) == "text among numbers"
