@@ -26,6 +26,8 @@ ARRAYS = {"x": np.ones((2, 2), "float32")}
         ("class Net(nn.LSTM): pass\nNet", "torch.nn.LSTM"),
         ("nn.ReLU().register_forward_hook(print)", "Module.register_forward_hook"),
         ("torch.optim.SGD([x]).state_dict()", "Optimizer.state_dict"),
+        ("nn.Linear(1, 1).reset_parameters()", "Linear.reset_parameters"),
+        ("nn.ReLU().state_dict(keep_vars=True)", "Module.state_dict(keep_vars=...)"),
         ("torch.exp(x, out=x)", "torch.exp(out=...)"),
         ("x.prod(dtype=x.dtype)", "Tensor.prod(dtype=...)"),
         ("nn.Embedding(2, 2, padding_idx=0)", "torch.nn.Embedding(padding_idx=...)"),
@@ -43,7 +45,7 @@ def test_what_only_pytorch_has_is_named(stand_in, code, name):
     assert caught.value.is_missing_call is True
 
 
-@pytest.mark.parametrize("name", ["fft", "utils.data", "optim.lr_scheduler"])
+@pytest.mark.parametrize("name", ["fft", "onnx", "utils.data", "optim.lr_scheduler"])
 def test_importing_a_missing_module_names_it(stand_in, name):
     with pytest.raises(stand_in.MissingCall, match=f"^torch.{name.removesuffix('.data')}$"):
         importlib.import_module(f"{stand_in.__name__}.{name}")

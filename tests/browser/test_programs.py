@@ -202,6 +202,7 @@ LINES = """
     LEAF p = w.clamp(min=0); p += 1; p.sum().backward(); w.grad
     LEAF p = x @ w; p += 1; p.sum().backward(); w.grad
     LEAF t = torch.zeros(6); t += w; t += w * w; t.sum().backward(); w.grad
+    LEAF p = w * 1; p[v < 0] = 0; p.sqrt().sum().backward(); w.grad
     LEAF torch.autograd.grad(w.sum(), v)
     LEAF torch.autograd.grad(w.sum(), [w, x.requires_grad_()])
     LEAF torch.autograd.grad(w.sum(), [w, x.requires_grad_()], allow_unused=True), w.grad

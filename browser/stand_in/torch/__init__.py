@@ -84,6 +84,7 @@ linalg = _submodule(
     **_same_as("matmul"),
 )
 compiler = missing.small_module("compiler", is_compiling=lambda: False)
+export = missing.small_module("export", register_dataclass=lambda *_, **__: None)  # for TabNet
 cuda = missing.small_module("cuda", is_available=lambda: False)
 return_types = missing.small_module("return_types", **_ops.ordering.RETURN_TYPES)
 

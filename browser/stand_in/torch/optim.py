@@ -54,7 +54,7 @@ class Optimizer:
         raise NotImplementedError
 
     def __getattr__(self, name: str) -> Any:
-        return look_up("Optimizer", f"'{type(self).__name__}' object", name)
+        return look_up(["Optimizer"], f"'{type(self).__name__}' object", name)
 
 
 def forget_gradients(params: Iterable[Tensor], set_to_none: bool) -> None:
@@ -109,15 +109,9 @@ class Adam(Optimizer):
 
 
 class AdamW(Adam):
-    def __init__(
-        self,
-        params: Iterable[Any],
-        lr: float = 1e-3,
-        betas: tuple[float, float] = (0.9, 0.999),
-        eps: float = 1e-8,
-        weight_decay: float = 1e-2,
-    ) -> None:
-        super().__init__(params, lr, betas, eps, weight_decay)
+    def __init__(self, params: Iterable[Any], *values: Any, **settings: Any) -> None:
+        default = {"weight_decay": 0.01} if len(values) < 4 else {}
+        super().__init__(params, *values, **default | settings)
 
     def _direction(self, param: Any, state: dict[str, Any], group: dict[str, Any]) -> Tensor:
         return _adam(param.grad, state, group) + group["weight_decay"] * param

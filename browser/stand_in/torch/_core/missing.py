@@ -45,11 +45,12 @@ def real_names() -> dict[str, dict[str, Any]]:
     return json.loads(path.read_text()) if path.exists() else {}
 
 
-def look_up(owner: str, described: str, name: str) -> Missing:
+def look_up(owners: list[str], described: str, name: str) -> Missing:
     """The last resort for an attribute. Python's and NumPy's protocols all start with ``_``."""
-    if name.startswith("_") or f"{owner}.{name}" not in real_names():
-        raise AttributeError(f"{described} has no attribute '{name}'")
-    return Missing(f"{owner}.{name}")
+    for owner in owners:
+        if not name.startswith("_") and f"{owner}.{name}" in real_names():
+            return Missing(f"{owner}.{name}")
+    raise AttributeError(f"{described} has no attribute '{name}'")
 
 
 def refuse_real_keyword(call: str, keyword: str) -> None:
@@ -88,7 +89,7 @@ def complete(name: str) -> None:
             owner, place = (module, key) if function is value else (value, "__init__")
             setattr(owner, place, knows_its_gaps(f"{title}.{key}", function))
     vars(module).setdefault("__path__", [])  # so that importing a submodule reaches the finder
-    vars(module)["__getattr__"] = partial(look_up, title, f"module '{title}'")
+    vars(module)["__getattr__"] = partial(look_up, [title], f"module '{title}'")
 
 
 def small_module(name: str, **contents: Any) -> ModuleType:

@@ -66,7 +66,7 @@ class Tensor:
         vars(self).update(vars(wrap(np.array(values, np.float32))))
 
     def __getattr__(self, name: str) -> Any:
-        return look_up("Tensor", f"'{type(self).__name__}' object", name)
+        return look_up(["Tensor"], f"'{type(self).__name__}' object", name)
 
     @property
     def shape(self) -> dtypes.Size:

@@ -30,7 +30,8 @@ def placed(name: str, x: Tensor, move: Move, values: Tensor, *, add: bool = Fals
 
     def for_x(g: np.ndarray) -> np.ndarray:
         kept = g.flatten()
-        kept[where] *= add
+        if not add:
+            kept[where] = 0
         return kept.reshape(g.shape)
 
     inputs = (x, for_x), (values, lambda g: g.ravel()[where])

@@ -28,7 +28,7 @@ class FunctionCtx:
         self._without_gradient = tensors
 
     def __getattr__(self, name: str) -> Any:
-        return look_up("ctx", "'FunctionCtx' object", name)
+        return look_up(["ctx"], "'FunctionCtx' object", name)
 
 
 class Function:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..._core import dtypes
 from ..._core.checks import require
-from ..._core.missing import look_up
+from ..._core.missing import PACKAGE, knows_its_gaps, look_up
 from ..._core.tensor import Tensor
 from ...optim import forget_gradients
 from ..parameter import Parameter
@@ -42,7 +42,10 @@ class Module:
         for store in STORES:
             if name in vars(self).get(store, ()):
                 return vars(self)[store][name]
-        return look_up("Module", f"'{type(self).__name__}' object", name)
+        kinds = [
+            kind.__name__ for kind in type(self).__mro__ if kind.__module__.startswith(PACKAGE)
+        ]
+        return look_up(kinds, f"'{type(self).__name__}' object", name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         own = vars(self)
@@ -198,3 +201,13 @@ def _once(named: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
         if id(value) not in seen:
             seen.add(id(value))
             yield name, value
+
+
+for _name in (
+    "named_parameters",
+    "named_buffers",
+    "named_modules",
+    "state_dict",
+    "load_state_dict",
+):
+    setattr(Module, _name, knows_its_gaps(f"Module.{_name}", getattr(Module, _name)))
