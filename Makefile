@@ -14,7 +14,7 @@ help:  ## List the targets
 # Networks this small gain nothing from a second thread.
 book: $(READY)  ## Run every chapter and build the site
 	OMP_NUM_THREADS=1 $(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going
-	@echo "Open _build/html/index.html in a browser, or run: make serve"
+	@echo "The site is in _build/html. To open it, run: make serve"
 
 test: quick book  ## Everything: the quick checks, every notebook, and the site in a browser
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadscope --nbval-lax --nbval-current-env notebooks tests/site

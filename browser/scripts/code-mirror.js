@@ -17,6 +17,7 @@ const [
 const colours = HighlightStyle.define([
   { tag: tags.keyword, class: "k" },
   { tag: [tags.bool, tags.null], class: "kc" },
+  { tag: [tags.variableName, tags.propertyName], class: "n" },
   { tag: tags.operator, class: "o" },
   { tag: tags.string, class: "s" },
   { tag: tags.number, class: "mi" },

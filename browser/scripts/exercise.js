@@ -64,10 +64,10 @@ class LiveExercise {
 
   async warmUp() {
     this.editor.upgrade();
-    if (inUse === this) return;
     inUse = this;
+    const turn = this.#turn;
     const failure = await python.start();
-    if (failure && this.box.dataset.state !== "running") this.show(...drawReply(failure, this.box.dataset));
+    if (failure && turn === this.#turn) this.show(...drawReply(failure, this.box.dataset));
   }
 
   async check() {
@@ -75,7 +75,7 @@ class LiveExercise {
     this.#isTouched = true;
     this.show("running");
     this.showLoading();
-    this.warmUp();
+    this.editor.upgrade();
     const reply = await python.run("check", { name: this.name, source });
     if (reply.result?.stage === "solved") saveSolved(this.name, source, this.editor.text);
     if (turn !== this.#turn) return;
@@ -121,12 +121,13 @@ class LiveExercise {
   }
 
   showLoading() {
-    const [isRunning, share] = [this.box.dataset.state === "running", python.loaded];
+    const [isRunning, { loading }] = [this.box.dataset.state === "running", python];
     const shown = this.status.querySelector(".waiting");
-    if (share !== null && (isRunning || inUse === this)) {
-      const line = drawLoading(share);
-      if (shown?.textContent !== line.textContent) shown ? shown.replaceWith(line) : this.status.append(line);
-      else if (share < 1) shown.firstChild.value = share;
+    if (loading && (isRunning || inUse === this)) {
+      // While the words stay, only the bar moves, or a screen reader would repeat them.
+      if (shown?.textContent === loading.words) return void (shown.firstChild.value = loading.share);
+      shown?.remove();
+      this.status.append(drawLoading(loading));
     } else if (isRunning) {
       redraw(this.status, element("p", { class: "waiting" }, "Checking…"));
     } else {

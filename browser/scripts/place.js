@@ -1,7 +1,7 @@
 // Remember where the reader was, and offer it on the landing page.
 import { addressOf, addressOfExercise, chapterAt, chapters, exercises } from "./course.js";
 import { element, link, para, redraw } from "./dom.js";
-import { stateOf } from "./progress.js";
+import { nSolvedInAll } from "./progress.js";
 import { watch } from "./storage.js";
 import { timeOf } from "./work-file.js";
 import { attemptsAt, repliesTo } from "./work.js";
@@ -34,10 +34,9 @@ export function offerToContinue(node) {
     const [place] = [...placeRead(), ...placesWorked()].sort((a, b) => b.time - a.time);
     node.hidden = !place;
     if (!place) return;
-    const nSolved = [...exercises.keys()].filter((name) => stateOf(name) === "solved").length;
     redraw(node,
       link(place.address, element("b", {}, "Continue where you left off"), " ", element("span", {}, place.chapter.title, place.detail && ` › ${place.detail}`)),
-      para(link(addressOf("your-work"), `${nSolved} of ${exercises.size} exercises solved`)));
+      para(link(addressOf("your-work"), `${nSolvedInAll()} of ${exercises.size} exercises solved`)));
   });
 }
 

@@ -1,13 +1,13 @@
 // The page's side of the worker that runs Python: start it, queue its jobs, and end it if it hangs.
 
-export const MOST_SECONDS = 15; // for one job. The checker itself stops loops that are written in Python.
+export const MOST_SECONDS = 20; // for one job. The checker itself stops loops that are written in Python.
 
 let running = null; // { worker, ready }
 let queue = Promise.resolve();
 const listeners = new Set();
 
-/** Null, unless Python is loading. Then it is the share of the download that has arrived. */
-export let loaded = null;
+/** Null, unless Python is loading. Then it is { words, share }, which say how far that has got. */
+export let loading = null;
 export const watchLoading = (listener) => listeners.add(listener);
 
 /** Load Python unless that is done or under way. Resolves to null, or to what went wrong. */
@@ -15,18 +15,18 @@ export function start() {
   if (running) return running.ready;
   const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   const ready = new Promise((resolve) => {
-    worker.onmessage = ({ data }) => ("loaded" in data ? setLoaded(data.loaded) : resolve(data.failure ? data : null));
+    worker.onmessage = ({ data }) => (data.loading ? setLoading(data.loading) : resolve(data.failure ? data : null));
     worker.onerror = (event) => {
       event.preventDefault();
       resolve({ failure: "loading", detail: event.message ?? "" });
     };
   }).then((failure) => {
     if (failure) end();
-    setLoaded(null);
+    setLoading(null);
     return failure;
   });
   running = { worker, ready };
-  setLoaded(0);
+  setLoading({ words: "Loading Python…", share: 0 });
   return ready;
 }
 
@@ -61,7 +61,7 @@ function end() {
   running = null;
 }
 
-function setLoaded(share) {
-  loaded = share;
+function setLoading(progress) {
+  loading = progress;
   listeners.forEach((listener) => listener());
 }

@@ -38,8 +38,5 @@ export function explainFailure({ failure, detail }) {
 /** The line of the reader's code that a report quotes, or else 0. */
 export const quotedLine = (report) => Number(/^ {2}line (\d+):/m.exec(report?.evidence ?? "")?.[1] ?? 0);
 
-/** A line that shows Python's loading. Its words change once, so a screen reader is not flooded. */
-export function drawLoading(share) {
-  const bar = element("progress", { "aria-label": "Loading Python", ...(share < 1 && { value: share }) });
-  return element("p", { class: "waiting" }, bar, share < 1 ? "Downloading Python…" : "Starting Python…");
-}
+export const drawLoading = ({ words, share }) =>
+  element("p", { class: "waiting" }, element("progress", { "aria-label": "Loading Python", value: share }), words);

@@ -5,6 +5,7 @@ import { downloadAll, keep, kept } from "./downloads.js";
 const MOST_MEMORY = 2 ** 30; // bytes. A phone would close the tab before Pyodide's own limit of 4 GB.
 const PAGE_OF_MEMORY = 2 ** 16;
 const BYTECODE = ["standard_library", "packages"]; // the functions of worker/bytecode.py
+const report = (words, share) => postMessage({ loading: { words, share } });
 let wantedTooMuch = false;
 
 /** Python sees a refusal as a MemoryError. */
@@ -21,7 +22,7 @@ function limitMemory() {
 async function load() {
   const folder = new URL(`${libraries}python/`, import.meta.url).href;
   const [files, { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
-    downloadAll((loaded) => postMessage({ loaded })),
+    downloadAll((share) => report("Downloading Python…", 0.6 * share)),
     import(`${folder}pyodide.mjs`),
     import(`${folder}pyodide.asm.mjs`),
   ]);
@@ -34,6 +35,7 @@ async function load() {
     const bytes = files[String(address).split("/").at(-1)];
     return new Response(bytes, { status: bytes ? 200 : 404, headers: { "Content-Type": "application/wasm" } });
   };
+  report("Starting Python…", 0.65);
   limitMemory();
   const ignore = () => {};
   const pyodide = await loadPyodide({
@@ -44,6 +46,7 @@ async function load() {
     stdout: ignore,
     stderr: ignore,
   });
+  report("Starting the checker…", 0.85);
   const extractDir = pyodide.runPython("import site, sys; sys.dont_write_bytecode = False; site.getsitepackages()[0]");
   for (const archive of [files["numpy.zip"], files["course.zip"], isCompiled && packages]) {
     if (archive) pyodide.unpackArchive(archive, "zip", { extractDir });

@@ -1,7 +1,7 @@
 // The page that lists all of the reader's work, and downloads and uploads its file.
 import { addressOf, addressOfExercise, chapters, exercises } from "./course.js";
 import { button, counted, element, link, para, redraw } from "./dom.js";
-import { progressIn, ring, stateOf } from "./progress.js";
+import { nSolvedInAll, progressIn, ring, stateOf } from "./progress.js";
 import { storageNotice } from "./storage-notice.js";
 import { trouble, watch, work } from "./storage.js";
 import { BadFile, readFile } from "./work-file.js";
@@ -23,7 +23,7 @@ export function showYourWork(node) {
 
   watch(() => {
     const sum = (count) => chapters.map(count).reduce((a, b) => a + b);
-    const nSolved = sum((chapter) => progressIn(chapter).nSolved);
+    const nSolved = nSolvedInAll();
     const nUnknown = [...work().exercises.keys()].filter((name) => !exercises.has(name)).length;
     redraw(total, ring(nSolved / exercises.size), element("div", {},
       para(element("b", {}, `${nSolved} of ${exercises.size} exercises solved`)),

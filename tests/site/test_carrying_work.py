@@ -69,7 +69,7 @@ def test_work_goes_from_the_page_to_a_notebook_and_on_to_another_browser(visit, 
 
 def test_the_readers_own_parts_predict_with_the_trained_weights(visit):
     own = {name: alternative(EXERCISES[name]) for name in ("sparsemax", "skips", "decision-steps")}
-    own["glu"] = "def glu(x):\n    return x"  # wrong, though its file says that it was solved
+    own["glu"] = EXERCISES["glu"].stub_source  # though its file says that it was solved
     home = visit("your-work")
     upload(home, work_file({name: [version(text, solved=True)] for name, text in own.items()}))
     figure = another_tab(home, "12-tabnet").locator("tabnet-own-tabnet")

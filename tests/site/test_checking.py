@@ -8,7 +8,7 @@ from tests.site.exercising import Box
 from tests.site.test_pages import check_axe_finds_no_serious_fault, switch_theme
 
 GLU = EXERCISES["glu"]
-HEAD = "def glu(x):\n    "
+HEAD = f"def {GLU.variable}(x):\n    "
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def test_an_exercise_goes_from_its_stub_through_a_named_mistake_to_solved(page):
 def test_the_keyboard_is_enough_and_the_books_shortcuts_stay_out_of_the_editor(page, box):
     address = page.url
     box.type("")
-    page.keyboard.type("def glu(x):\na, b = x.chunk(2, -1)\nreturn a / (1 + (-b).exp()")
+    page.keyboard.type(f"def {GLU.variable}(x):\na, b = x.chunk(2, -1)\nreturn a / (1 + (-b).exp()")
     for key in ("ArrowLeft", "ArrowRight", ")", "Shift+Enter"):
         page.keyboard.press(key)
     assert box.verdict() == "solved"
@@ -81,9 +81,9 @@ def test_what_the_page_lacks_is_not_the_readers_mistake(box, body, lacking):
     ("source", "message"),
     [
         (HEAD + "while True: pass", "a loop does not seem to end"),
-        (HEAD + "return sum(range(10**15))", "still running after 15 seconds"),
+        (HEAD + "return sum(range(10**15))", "still running after 20 seconds"),
         (HEAD + "return np.ones((14_000, 14_000))", "MemoryError"),
-        (HEAD + "return glu(x)", "RecursionError"),
+        (HEAD + f"return {GLU.variable}(x)", "RecursionError"),
         ("import os\nos._exit(1)", "Python stopped"),
     ],
 )

@@ -42,7 +42,7 @@ def test_a_draft_and_a_quiz_answer_survive_a_reload(home):
     box.expect_text("first, and more")
     expect(page.get_by_text("Right. τ =")).to_be_visible()
     assert sources(home, "sparsemax") == ["first, and more"]
-    expect(home.locator(".chapter", has_text="9. Sparsemax")).to_contain_text("1 of 5 right")
+    expect(home.locator(".chapter", has_text="9. Sparsemax")).to_contain_text("1 of 4 right")
 
 
 def test_two_tabs_keep_both_their_drafts(home):
@@ -105,7 +105,7 @@ def test_the_landing_page_offers_to_continue(home):
     Box(another_tab(home, "02-softmax"), "softmax").type("begun")
     offer.click()
     assert "02-softmax.html#" in landing.url
-    expect(landing.locator(".bd-docs-nav .chapter-progress:visible")).to_have_text("0/4")
+    expect(landing.locator(".bd-docs-nav .chapter-progress:visible")).to_have_text(["0/82", "0/4"])
 
 
 def test_uploading_merges_as_the_package_does_and_keeps_what_it_does_not_know(home):
