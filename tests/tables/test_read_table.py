@@ -300,6 +300,7 @@ def test_a_file_with_no_header_asks():
         (b"", "empty"),
         (b"a,b\n", "no rows"),
         (b"a,b\n" + b"x,2\n" * 9 + b"x,y,3\n", "Line 11 has 3 cells"),
+        (b"a,b\n" + b"x,2\n" * 9 + b"* x,y,3\nx,2\n", "Line 11 has 3 cells"),
         (b"a,b\nx,1,2\ny,3,4\n", "2 names, but the rows have 3"),
         (b'a,b\nx,2\ny,"4\nz,6\n', "Line 3 opens a quotation mark"),
         (b'n,d,y\n1,"big,a\n2,ok,b\n3,15" tv,a\n4,ok,b\n', "Lines 2 to 4 each look like a row"),

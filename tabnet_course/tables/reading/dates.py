@@ -110,7 +110,7 @@ def parse_dates(texts: pd.Series, dayfirst: bool) -> pd.Series:
         return year if len(year) == 4 else ("20" if int(year) < 69 else "19") + year  # as POSIX
 
     def first_day(match: re.Match[str]) -> str:
-        text = match[0].lower()
+        text = match[0].casefold()
         before, year, after = re.split(r"(^\d{4}|\d{4}$|\d\d$)", text, maxsplit=1)
         rest = before + after
         name, number = re.search("[a-z]{3}", rest), re.sub(r"\D", "", rest)

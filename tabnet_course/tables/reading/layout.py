@@ -47,7 +47,8 @@ def lay_out(all_rows: Iterator[Row], header_row: Any, last_row: int | None) -> C
     # A column with a blank name is real if the header has a cell for it, or most rows fill it.
     width = max(n_names, usual_span(head) or max((row.span for row in head), default=1))
     names = join_names(header, width)
-    body = _without_repeated_header(_gather(chain(head, rows), width), header)
+    too_wide: list[Row] = []  # notes with commas of their own, if they prove to be in the footer
+    body = _without_repeated_header(_gather(chain(head, rows), width, too_wide), header)
     if body.empty:
         raise ValueError("The file has column names, but no rows below them.")
     if last_row is None and (sum(map(bool, names)) or width) > 1:
@@ -56,6 +57,8 @@ def lay_out(all_rows: Iterator[Row], header_row: Any, last_row: int | None) -> C
         advice = "Pass last_row= to say on which line the table ends."
         warn_left_out(footer, "totals or notes under the table", advice)
         body = body.iloc[: len(body) - len(footer)]
+    if too_wide and too_wide[0].line in body.index:
+        raise _too_wide_error(too_wide[0], width)
     kept = [place for place, name in enumerate(names) if name or (body[place] != "").any()]
     if header and kept[-1] >= n_names:
         raise ValueError(
@@ -65,7 +68,7 @@ def lay_out(all_rows: Iterator[Row], header_row: Any, last_row: int | None) -> C
     return Cells(body[kept], _distinct_names({place: names[place] for place in kept}))
 
 
-def _gather(rows: Iterator[Row], width: int) -> pd.DataFrame:
+def _gather(rows: Iterator[Row], width: int, too_wide: list[Row]) -> pd.DataFrame:
     """Store the cells in Arrow's compact form, a chunk at a time."""
     lines: list[int] = []
     columns: list[list[pa.Array]] = [[] for _ in range(width)]
@@ -74,7 +77,7 @@ def _gather(rows: Iterator[Row], width: int) -> pd.DataFrame:
         cells: list[str] = []
         for row in islice(rows, max(CHUNK_CELLS // width, 100)):
             lines.append(row.line)
-            cells += row.cells if len(row.cells) == width else _resized(row, width)
+            cells += row.cells if len(row.cells) == width else _resized(row, width, too_wide)
         if not cells:
             break
         for place, chunks in enumerate(columns):
@@ -85,15 +88,21 @@ def _gather(rows: Iterator[Row], width: int) -> pd.DataFrame:
     return pd.DataFrame(dict(enumerate(arrays)), pd.Index(np.array(lines, dtype=np.int64)))
 
 
-def _resized(row: Row, width: int) -> list[str]:
-    if row.span > width and not NOTE.match(row.cell(0)[:LONGEST_NOTE]):
-        raise ValueError(
-            f"Line {row.line} has {row.span} cells, but the table has {width} columns. Put "
-            "quotation marks around a value that holds the separator, or pass the right sep=, "
-            "header_row= or last_row=."
-        )
-    cells = [", ".join(row.cells)] if row.span > width else row.cells[:width]  # a note's own commas
-    return cells + [""] * (width - len(cells))
+def _resized(row: Row, width: int, too_wide: list[Row]) -> list[str]:
+    if row.span <= width:
+        return row.cells[:width] + [""] * (width - len(row.cells))
+    if not NOTE.match(row.cell(0)[:LONGEST_NOTE]):
+        raise _too_wide_error(row, width)
+    too_wide.append(row)
+    return [", ".join(row.cells)] + [""] * (width - 1)
+
+
+def _too_wide_error(row: Row, width: int) -> ValueError:
+    return ValueError(
+        f"Line {row.line} has {row.span} cells, but the table has {width} columns. Put quotation "
+        "marks around a value that holds the separator, or pass the right sep=, header_row= or "
+        "last_row=."
+    )
 
 
 def _as_rows(body: pd.DataFrame) -> list[Row]:
