@@ -72,7 +72,7 @@ def _same_as(*names: str) -> dict[str, Any]:
 
 special = _submodule(
     "special",
-    entr=_ops.elementwise.entr,
+    entr=_ops.arithmetic.entr,
     expit=calls.FUNCTIONS["sigmoid"].operation,
     **_same_as("erf", "expm1", "log1p", "log_softmax", "logit", "logsumexp", "softmax", "xlogy"),
 )

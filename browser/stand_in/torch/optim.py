@@ -110,7 +110,7 @@ class Adam(Optimizer):
 
 class AdamW(Adam):
     def __init__(self, params: Iterable[Any], *values: Any, **settings: Any) -> None:
-        default = {"weight_decay": 0.01} if len(values) < 4 else {}
+        default: dict[str, Any] = {"weight_decay": 0.01} if len(values) < 4 else {}
         super().__init__(params, *values, **default | settings)
 
     def _direction(self, param: Any, state: dict[str, Any], group: dict[str, Any]) -> Tensor:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from .arguments import Signature
 from .tensor import Tensor
 from .writing import refuse_overlap, snapshot, write
 
-FUNCTIONS: dict[str, Any] = {}  # all that is called as torch.name
+functions = SimpleNamespace()  # all that is called as torch.name
+FUNCTIONS: dict[str, Any] = vars(functions)
 
 
 def call(

@@ -163,7 +163,8 @@ class Tensor:
         return np.array(self.numpy(), dtype, copy=copy)
 
     def __array_wrap__(self, array: np.ndarray, *context: Any) -> Tensor:
-        return wrap(array.astype(np.uint8) if array.dtype == bool else array)
+        changes = {np.dtype(bool): np.uint8, np.dtype(np.intp): np.int64}
+        return wrap(array.astype(changes.get(array.dtype, array.dtype), copy=False))
 
     def __bool__(self) -> bool:
         if self._array.size != 1:

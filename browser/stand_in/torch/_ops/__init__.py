@@ -1,6 +1,8 @@
 """The operations. Importing a module registers its own, as functions and as methods."""
 
 from . import (
+    arithmetic,
+    choosing,
     converting,
     creating,
     elementwise,
@@ -13,6 +15,8 @@ from . import (
 )
 
 __all__ = [
+    "arithmetic",
+    "choosing",
     "converting",
     "creating",
     "elementwise",

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes
-from .._core.arguments import Number, Omitted
-from .._core.calls import FUNCTIONS, call
+from .._core.arguments import Number
+from .._core.calls import call
 from .._core.checks import broadcast_shapes, require, require_fits
 from .._core.graph import Saved
 from .._core.tensor import Tensor, record, wrap
@@ -33,17 +33,11 @@ def _divisor(b: Any) -> Any:
     return b
 
 
-def _no_rules(name: str) -> tuple[Callable[..., Any], ...]:
+def no_rules(name: str) -> tuple[Callable[..., Any], ...]:
     def rule(g: Any) -> Any:
         raise RuntimeError(f"derivative for aten::{name} is not implemented")
 
     return rule, rule
-
-
-def _power(a: Any, b: Any) -> Any:
-    return (
-        a**b if a.dtype.kind == "f" else np.where(b < 0, (abs(a) == 1) * a ** abs(b), a ** abs(b))
-    )
 
 
 # These turn whole numbers into floats. Each row has the names, the formula, and the rules.
@@ -81,7 +75,7 @@ TO_FLOATS: dict[str, tuple[Callable[..., Any], ...]] = {
 }
 KEEPING_TYPE: dict[str, tuple[Callable[..., Any], ...]] = {
     "neg negative": (np.negative, lambda g: -g),
-    "abs absolute": (lambda a: np.abs(+a), lambda g, a: g * np.sign(a)),
+    "abs absolute": (lambda a: np.abs(-a), lambda g, a: g * np.sign(a)),  # the minus refuses bools
     "square": (
         lambda a: np.square(a.astype(np.int64) if a.dtype == bool else a),
         lambda g, a: g * 2 * a,
@@ -93,7 +87,7 @@ KEEPING_TYPE: dict[str, tuple[Callable[..., Any], ...]] = {
     "trunc": (np.trunc, np.zeros_like),
     "mul multiply": (np.multiply, lambda g, b: g * b, lambda g, a: g * a),
     "remainder": (lambda a, b: a % _divisor(b), lambda g: g, lambda g, a, b: -g * (a // b)),
-    "floor_divide": (lambda a, b: a // _divisor(b), *_no_rules("floor_divide")),
+    "floor_divide": (lambda a, b: a // _divisor(b), *no_rules("floor_divide")),
     "maximum": (np.maximum, lambda g, a, b: g * _share(a, b), lambda g, a, b: g * _share(b, a)),
     "minimum": (np.minimum, lambda g, a, b: g * _share(b, a), lambda g, a, b: g * _share(a, b)),
 }
@@ -171,205 +165,6 @@ for _names, _row in (TO_FLOATS | KEEPING_TYPE).items():
     _register(_names, _row, len(_row) - 1, to_floats=_names in TO_FLOATS)
 for _names, _formula in WITHOUT_GRADIENT.items():
     _register(_names, (_formula,), _formula.nin)
-
-
-@call(in_place=True)
-def add(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1) -> Tensor:
-    other = other if alpha == 1 else other * alpha
-    return each("Add", (np.add, lambda g: g, lambda g: g), input, other)
-
-
-@call("subtract", in_place=True)
-def sub(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1) -> Tensor:
-    bools = [type(x) is bool or getattr(x, "dtype", 0) is dtypes.boolean for x in (input, other)]
-    if all(bools):
-        raise RuntimeError(
-            "Subtraction, the `-` operator, with two bool tensors is not supported. "
-            "Use the `^` or `logical_xor()` operator instead."
-        )
-    if any(bools):
-        raise RuntimeError(
-            "Subtraction, the `-` operator, with a bool tensor is not supported. If you are "
-            "trying to invert a mask, use the `~` or `logical_not()` operator instead."
-        )
-    other = other if alpha == 1 else other * alpha
-    name = "Sub" if isinstance(input, Tensor) else "RsubBackward1"
-    return each(name, (np.subtract, lambda g: g, lambda g: -g), input, other)
-
-
-@call(method=False)
-def rsub(input: Tensor, other: Tensor | Number) -> Tensor:
-    return sub(other, input)
-
-
-@call()
-def heaviside(input: Tensor, values: Tensor) -> Tensor:
-    message = "heaviside is not yet implemented for tensors with different dtypes."
-    require(input.dtype is values.dtype, message)
-    row = lambda a, b: np.where(a == 0, b, a > 0), *_no_rules("heaviside")
-    return each("NotImplemented", row, input, values)
-
-
-@call("divide", in_place=True)
-def div(
-    input: Tensor | Number, other: Tensor | Number, *, rounding_mode: str | None = None
-) -> Tensor:
-    if rounding_mode == "floor":
-        formula = KEEPING_TYPE["floor_divide"][0]
-        return each("DivBackward2", (formula, np.zeros_like, np.zeros_like), input, other)
-    quotient = FUNCTIONS["true_divide"](input, other)
-    return quotient.trunc().to(dtypes.result_type(input, other)) if rounding_mode else quotient
-
-
-@call(in_place=True)
-def pow(input: Tensor | Number, exponent: Tensor | Number) -> Tensor:
-    if isinstance(exponent, int) and not dtypes.result_type(input).is_floating_point:
-        require(exponent >= 0, "Integers to negative integer powers are not allowed.")
-    row = (
-        _power,
-        lambda g, a, b: np.where(b == 0, 0, g * (b * a ** (b - 1))),
-        lambda g, a, b, out: g * np.where((a == 0) & (b >= 0), 0, out * np.log(a)),
-    )
-    return each("Pow", row, input, exponent)
-
-
-@call(in_place=True)
-def clamp_min(input: Tensor, min: Tensor | Number) -> Tensor:
-    row = np.maximum, lambda g, a, b: np.where(a >= b, g, 0), lambda g, a, b: np.where(a < b, g, 0)
-    return each("ClampMin", row, input, min)
-
-
-@call(in_place=True)
-def clamp_max(input: Tensor, max: Tensor | Number) -> Tensor:
-    row = np.minimum, lambda g, a, b: np.where(a <= b, g, 0), lambda g, a, b: np.where(a > b, g, 0)
-    return each("ClampMax", row, input, max)
-
-
-@call("clip", in_place=True)
-def clamp(
-    input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None
-) -> Tensor:
-    message = "torch.clamp: At least one of 'min' or 'max' must not be None"
-    require(min is not None or max is not None, message)
-    limits = [limit for limit in (min, max) if limit is not None]
-    if len({isinstance(limit, Tensor) and limit.ndim > 0 for limit in limits}) > 1:
-        message = "clamp() received an invalid combination of arguments"
-        require(all(isinstance(limit, Tensor) for limit in limits), message, TypeError)
-    result = input if min is None else clamp_min(input, min)
-    return named("ClampBackward1", result if max is None else clamp_max(result, max))
-
-
-@call(in_place=True)
-def round(input: Tensor, *, decimals: int = 0) -> Tensor:
-    return each("Round", (lambda a: a.round(decimals), np.zeros_like), input)
-
-
-@call(in_place=True)
-def nan_to_num(
-    input: Tensor,
-    nan: Number | None = None,
-    posinf: Number | None = None,
-    neginf: Number | None = None,
-) -> Tensor:
-    formula = partial(np.nan_to_num, nan=nan or 0, posinf=posinf, neginf=neginf)
-    return each("NanToNum", (formula, lambda g, a: g * np.isfinite(a)), input)
-
-
-@call(method=False)
-def where(
-    condition: Tensor,
-    input: Tensor | Number | Omitted = None,
-    other: Tensor | Number | Omitted = None,
-) -> Any:
-    if input is None and other is None:
-        return condition.nonzero(as_tuple=True)
-    message = "where() received an invalid combination of arguments"
-    require(input is not None and other is not None, message, TypeError)
-    require(
-        condition.dtype.name in ("bool", "uint8"),
-        "where expected condition to be a boolean tensor, but got a tensor with dtype "
-        + condition.dtype.title,
-    )
-    broadcast_shapes(*(getattr(x, "shape", ()) for x in (condition, input, other)))
-    chosen = condition._array
-    row = (
-        partial(np.where, chosen),
-        lambda g: np.where(chosen, g, 0),
-        lambda g: np.where(chosen, 0, g),
-    )
-    return reading(each("Where", row, input, other), condition)
-
-
-@call(name="where", function=False)
-def _where_method(input: Tensor, condition: Tensor, other: Tensor | Number) -> Tensor:
-    return where(condition, input, other)
-
-
-@call(in_place=True)
-def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
-    require(
-        mask.dtype is dtypes.boolean,
-        f"masked_fill_ only supports boolean masks, but got mask with dtype {mask.dtype.in_cpp}",
-    )
-    if isinstance(value, Tensor):
-        require(
-            not value.ndim,
-            "masked_fill_ only supports a 0-dimensional value tensor, but got tensor with "
-            f"{value.ndim} dimension(s).",
-        )
-    return named("MaskedFillBackward0", where(mask, filling(value, input), input))
-
-
-@call(in_place=True)
-def lerp(input: Tensor, end: Tensor, weight: Tensor | Number) -> Tensor:
-    message = f"expected dtype {input.dtype.in_cpp} for `end` but got dtype {end.dtype.in_cpp}"
-    require(input.dtype is end.dtype or not end.ndim, message)
-    return input + weight * (end - input)
-
-
-@call(in_place=True)
-def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:
-    return input + value * tensor1 * tensor2
-
-
-@call(in_place=True)
-def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:
-    return input + value * tensor1 / tensor2
-
-
-@call(in_place=True)
-def logit(input: Tensor, eps: Number | None = None) -> Tensor:
-    p = input if eps is None else clamp(input, eps, 1 - eps)
-    return (p / (1 - p)).log()
-
-
-@call()
-def isclose(
-    input: Tensor, other: Tensor, rtol: Number = 1e-5, atol: Number = 1e-8, equal_nan: bool = False
-) -> Tensor:
-    require(input.dtype is other.dtype, f"{input.dtype.title} did not match {other.dtype.title}")
-    formula = partial(np.isclose, rtol=rtol, atol=atol, equal_nan=equal_nan)
-    return each("Isclose", (formula,), input, other)
-
-
-@call()
-def allclose(
-    input: Tensor, other: Tensor, rtol: Number = 1e-5, atol: Number = 1e-8, equal_nan: bool = False
-) -> bool:
-    return bool(isclose(input, other, rtol, atol, equal_nan)._array.all())
-
-
-@call()
-def equal(input: Tensor, other: Tensor) -> bool:
-    return np.array_equal(input._array, other._array)
-
-
-def entr(input: Tensor) -> Tensor:
-    row = (
-        lambda a: np.where(a == 0, 0, np.where(a < 0, -np.inf, -a * np.log(a))),
-        lambda g, a: g * -(1 + np.log(a)),
-    )
-    return each("SpecialEntr", row, input, to_floats=True)
 
 
 def filling(value: Tensor | Number, x: Tensor) -> Tensor:
