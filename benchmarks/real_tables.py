@@ -1,6 +1,6 @@
-"""Twenty real tables, each with one fixed set of test rows.
+"""Real tables, each with one fixed set of test rows. In six, a class has 2% to 9% of the rows.
 
-Defaults are chosen on the training rows of the first ten. The other ten have no say.
+Defaults are chosen on the training rows of those in ``SEEN``. The others have no say.
 """
 
 from collections.abc import Callable
@@ -53,6 +53,8 @@ SEEN: dict[str, Callable[[], Table]] = {
     "Ames": lambda: in_logs(from_r("modeldata", "ames", "Sale_Price")),
     "HPC jobs": lambda: from_r("modeldata", "hpc_data", "class"),
     "Credit": lambda: from_r("modeldata", "credit_data", "Status"),
+    "Medicaid": lambda: from_r("AER", "NMES1988", "medicaid"),
+    "Default": lambda: from_r("ISLR", "Default", "default"),
     "California": load_california,
     "Adult": lambda: load_adult("train"),
     "Covertype": lambda: load_covertype_sample(one_hot=False),
@@ -68,6 +70,10 @@ UNSEEN: dict[str, Callable[[], Table]] = {
     "Mortgages": lambda: from_r("AER", "HMDA", "deny"),
     "Computers": lambda: in_logs(from_r("Ecdat", "Computers", "price")),
     "Wages": lambda: in_logs(from_r("AER", "CPS1988", "wage")),
+    "Insurers": lambda: from_r("Ecdat", "Hmda", "dmi", "deny"),
+    "Caravan": lambda: from_r("ISLR", "Caravan", "Purchase"),
+    "Loans": lambda: from_r("modeldata", "lending_club", "Class"),
+    "Crashes": lambda: from_r("DAAG", "nassCDS", "dead", "injSeverity", "caseid", "weight"),
 }
 
 

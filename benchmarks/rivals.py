@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import xgboost
 from sklearn.base import clone
-from sklearn.metrics import log_loss, root_mean_squared_error
+from sklearn.metrics import log_loss, roc_auc_score, root_mean_squared_error
 
 from .real_tables import Split, split
 
@@ -47,12 +47,24 @@ def _with_categories(X: pd.DataFrame, kinds: dict[Any, pd.CategoricalDtype]) -> 
 
 
 def errors(rows: Split, predictions: np.ndarray) -> dict[str, float]:
-    """RMSE for values. Log loss and accuracy for probabilities, with the classes sorted."""
+    """RMSE for values. For probabilities, with the classes sorted, log loss and more."""
     if rows.is_regression:
         return {"error": float(root_mean_squared_error(rows.y_test, predictions))}
     classes = pd.Index(rows.y_train.factorize(sort=True)[1])
     truth = classes.get_indexer(pd.Index(rows.y_test))
+    is_class = truth[:, None] == np.arange(len(classes))  # (rows, classes)
+    shares = is_class.mean(axis=0)
     return {
         "error": float(log_loss(truth, predictions, labels=range(len(classes)))),
         "accuracy": float(np.mean(predictions.argmax(axis=1) == truth)),
+        "AUC": float(roc_auc_score(is_class, predictions)),  # each class against the rest
+        "calibration error": float(np.mean([*map(calibration_error, is_class.T, predictions.T)])),
+        "rarest share": float(shares.min()),
+        "its highest chance": float(predictions[:, shares.argmin()].max()),
     }
+
+
+def calibration_error(happened: np.ndarray, chances: np.ndarray) -> float:
+    """The mean gap between chance and outcome, over ten equal groups of rows sorted by chance."""
+    groups = np.array_split(np.argsort(chances), 10)
+    return float(np.mean([abs(chances[rows].mean() - happened[rows].mean()) for rows in groups]))

@@ -25,15 +25,22 @@ _global_generator_lock = threading.Lock()
 
 def new_network(
     encoding: TableEncoding,
-    n_targets: int | None,
+    best_constant: np.ndarray | None,
     parameters: Mapping[str, Any],
     n_rows: int,
     rng: np.random.Generator,
     pretrainer: Any = None,
 ) -> tuple[TableNetwork, Settings]:
-    """The network that a fit starts from, and the settings that it will be trained with."""
+    """The network that a fit starts from, and the settings that it will be trained with.
+
+    ``best_constant`` is the output that does best without reading a row, or ``None`` in
+    pretraining. A head with a bias starts there.
+    """
     settings = resolve_settings(parameters, n_rows, pretrainer.settings_ if pretrainer else None)
+    n_targets = None if best_constant is None else len(best_constant)
     network = build_network(encoding, n_targets, settings, seed=int(rng.integers(2**62)))
+    if best_constant is not None and settings.head_bias:
+        network.body.head.bias.detach().view(-1, n_targets).copy_(torch.tensor(best_constant))
     if pretrainer:
         network.embedding.load_state_dict(pretrainer.network_.embedding.state_dict())
         network.body.encoder.load_state_dict(pretrainer.network_.body.encoder.state_dict())
@@ -68,4 +75,6 @@ def build_network(
         else:
             body = TabNet(n_columns, n_targets, **chosen)
             body.head.weight.detach().mul_(settings.head_scale)
+            if settings.head_bias:
+                body.head.bias = torch.nn.Parameter(torch.zeros(body.head.out_features))
     return TableNetwork(embedding, body).float()

@@ -39,6 +39,9 @@ class Examples(NamedTuple):
     def mean_weight(self) -> float:
         return float(self.weights.mean())
 
+    def best_constant(self, encoding: Any) -> np.ndarray:
+        return encoding.best_constant(self.targets, self.weights / self.mean_weight)
+
     def encoded(self, encoding: TableEncoding, weight_unit: float | None = None) -> Batch:
         """Only the ratios of weights should matter, so the unit is by default their mean."""
         weights = (self.weights / (weight_unit or self.mean_weight)).astype(np.float32)
@@ -63,6 +66,12 @@ def read_first(
     inherited = pretrainer.encoding_ if pretrainer else None
     encoding, frame = choose_encoding(X, examples.frame, parameters, inherited=inherited)
     return examples._replace(frame=frame), encoding, target_encoding
+
+
+def read_later(X: Any, y: Any, sample_weight: Any, model: Any) -> Examples:
+    """More examples for a fitted model."""
+    frame, encoding = model.encoding_.match(X), model.target_encoding_
+    return Examples.of(frame, encoding.check(y, len(frame)), sample_weight, encoding)
 
 
 def choose_encoding(

@@ -46,6 +46,7 @@ def load(path: str | os.PathLike[str], *, device: str | None = None) -> Any:
         ) from error
 
 
+@torch.inference_mode(False)  # or the weights could not be trained further
 def _restore(state: dict[str, Any], device: str | None) -> Estimator:
     model = ESTIMATORS[state["estimator"]](**state["parameters"])
     if state["pretrained"] is not None:

@@ -43,6 +43,7 @@ class TabNetPretrainer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TabNet
 
     pretraining_ratio: float = 0.3
 
+    @torch.inference_mode(False)
     def fit(self, X: Any, y: Any = None, *, eval_set: Any = None) -> Self:
         """Learn from a table. ``y`` is ignored, and ``eval_set`` is a table to validate on."""
         parameters, device, rng = self._checked_parameters()

@@ -66,6 +66,7 @@ class Settings:
     attention_scale: float = setting(1.0, 0.2)  # where the scale of the attention's norm starts
     score_gain: float | None = setting(None, 6.0, POSITIVE, fixed=True)
     head_scale: float = setting(1.0, 0.1)  # of the head's first weights
+    head_bias: bool = setting(False, True)  # absent from format 1, whose heads have none
     # Its inputs
     scaling: str = setting("standard", "quantile", fixed=True)
     embedding_width: int = setting(1, 4, fixed=True)

@@ -4,17 +4,17 @@ import copy
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
+import torch
 from sklearn.base import clone
 
 from ..training.objectives import Prediction, RowLoss
-from ..training.rows import Rows, split_table
+from ..training.rows import split_table
 from .base import TabNetEstimator
 from .building import new_network
-from .examples import Examples, encode_eval_set, read_first
+from .examples import encode_eval_set, read_first, read_later
 from .fitting import blank_rates, train_network
-from .online import continue_training, fresh_state
+from .online import ONE_PASS_AT_A_TIME, continue_training, fresh_state
 from .pretrainer import TabNetPretrainer, fitted_pretrainer
-from .recipes import resolve_settings
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -28,6 +28,7 @@ class SupervisedTabNet(TabNetEstimator):
     _row_loss: ClassVar[RowLoss]
     _saved = (*TabNetEstimator._saved, "target_encoding_", "_weight_unit", "_online")
 
+    @torch.inference_mode(False)
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, eval_set: Any = None) -> Self:
         """Learn from a table, starting afresh. On an error, an earlier fit is left as it was.
 
@@ -54,7 +55,7 @@ class SupervisedTabNet(TabNetEstimator):
             parameters["refit"] = False
         # The network and its training
         network, settings = new_network(
-            encoding, targets.n_outputs, parameters, len(training), rng, source
+            encoding, examples.best_constant(targets), parameters, len(training), rng, source
         )
         objective = Prediction(blank_rates(encoding, settings, len(training)), type(self)._row_loss)
         trained = train_network(
@@ -70,35 +71,27 @@ class SupervisedTabNet(TabNetEstimator):
         )
         return self
 
+    @torch.inference_mode(False)
     def _partial_fit(self, X: Any, y: Any, sample_weight: Any, classes: Any = None) -> Self:
         parameters, device, rng = self._checked_parameters()
         parameters["refit"] = False
-        model = copy.copy(self)  # this one changes, and self only once all has gone well
-        if hasattr(self, "network_"):
-            frame = self._fitted_columns(X)
-            targets = self._target_kind.check(y, len(frame))
-            examples = Examples.of(frame, targets, sample_weight, self.target_encoding_)
-        else:
-            source = fitted_pretrainer(self.pretrained)
-            examples, model.encoding_, model.target_encoding_ = read_first(
-                X, y, sample_weight, self._target_kind, parameters, source, classes
-            )
-            network, model.settings_ = new_network(
-                model.encoding_,
-                model.target_encoding_.n_outputs,
-                parameters,
-                len(examples.frame),
-                rng,
-                source,
-            )
-            model.network_, model.n_updates_, model._history = network.to(device), 0, []
-            model._weight_unit, model._online = examples.mean_weight, fresh_state(rng)
-        parameters["batch_size"] = self.batch_size or model.settings_.batch_size
-        rows = Rows.of(examples.encoded(model.encoding_, model._weight_unit))
-        settings = resolve_settings(parameters, len(rows), fixed=model.settings_)
-        blanks = blank_rates(model.encoding_, settings, len(rows))
-        trained = continue_training(model, Prediction(blanks, type(self)._row_loss), settings, rows)
-        self.__dict__.update(vars(model) | trained)
+        with ONE_PASS_AT_A_TIME:
+            model = copy.copy(self)  # this one changes, and self only once all has gone well
+            if hasattr(self, "network_"):
+                examples = read_later(X, y, sample_weight, self)
+            else:
+                source = fitted_pretrainer(self.pretrained)
+                examples, model.encoding_, model.target_encoding_ = read_first(
+                    X, y, sample_weight, self._target_kind, parameters, source, classes
+                )
+                start = examples.best_constant(model.target_encoding_)
+                network, model.settings_ = new_network(
+                    model.encoding_, start, parameters, len(examples.frame), rng, source
+                )
+                model.network_, model.n_updates_, model._history = network.to(device), 0, []
+                model._weight_unit, model._online = examples.mean_weight, fresh_state(rng)
+            trained = continue_training(model, examples, parameters, type(self)._row_loss)
+            self.__dict__.update(vars(model) | trained)
         return self
 
     def _state(self) -> dict[str, Any]:

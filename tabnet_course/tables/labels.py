@@ -119,5 +119,10 @@ class LabelEncoding:
     def row_weights(self, encoded: np.ndarray) -> np.ndarray:
         return self.weights[encoded]
 
+    def best_constant(self, encoded: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The log of each class's share. One that has no row yet is given half of one."""
+        totals = np.bincount(encoded, weights, self.n_outputs).clip(min=0.5)
+        return np.log(totals / totals.sum())
+
     def strata(self, encoded: np.ndarray) -> np.ndarray:
         return encoded

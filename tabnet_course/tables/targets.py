@@ -85,6 +85,9 @@ class ValueEncoding:
     def row_weights(self, encoded: np.ndarray) -> np.ndarray:
         return np.ones(len(encoded))
 
+    def best_constant(self, encoded: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return np.average(encoded, axis=0, weights=weights)
+
     def strata(self, encoded: np.ndarray) -> np.ndarray:
         return np.zeros(len(encoded), dtype=np.int64)
 

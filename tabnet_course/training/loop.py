@@ -57,6 +57,7 @@ class Trainer:
     rng: np.random.Generator
     freeze_statistics: bool = False  # for batches too small to normalise by their own
     averaged_share: float = 0.0  # of the latest updates, whose mean weights are judged and kept
+    largest_gradient: float | None = None  # a longer one is scaled down to this norm
     n_updates: int = 0
     history: list[Epoch] = field(default_factory=list)
     mishap: BaseException | None = None  # what cut training short, once it had weights to keep
@@ -126,6 +127,8 @@ class Trainer:
             total.add_(loss, alpha=len(batch.inputs))
             for parameter, gradient in zip(self.parameters, gradients, strict=True):
                 parameter.grad = gradient
+            if self.largest_gradient:
+                nn.utils.clip_grad_norm_(self.parameters, self.largest_gradient)
             for optimizer in self.optimizers:
                 for group in optimizer.param_groups:
                     group["lr"] = self.schedule(self.n_updates)
