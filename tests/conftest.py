@@ -11,6 +11,9 @@ settings.load_profile("seeded")
 if "PYTEST_XDIST_WORKER" in os.environ:
     torch.set_num_threads(1)  # workers that each take every core slow each other down tenfold
 
+# The tolerances were set on a CPU. Tests of the other devices name them, through the fixture.
+os.environ["TABNET_COURSE_DEVICE"] = "cpu"
+
 DEVICES = ["cpu"]
 DEVICES += ["cuda"] * torch.cuda.is_available()
 DEVICES += ["mps"] * torch.backends.mps.is_available()

@@ -16,6 +16,7 @@ from torch import Tensor
 from ..nn.table_network import TableNetwork
 from ..training.devices import choose_device
 from ..training.loop import Epoch
+from .examples import as_inputs
 from .explanation import Explanation
 from .file_format import write_model_file
 from .fitting import make_rng
@@ -63,7 +64,8 @@ class TabNetEstimator(BaseEstimator):
             or if it comes to fewer than 5 rows, all rows are trained on and the last weights kept.
         categorical_features: Names of columns of numbers that are really codes, such as postcodes.
             Text, category and boolean columns need no listing.
-        device: ``"auto"`` picks CUDA, then MPS, then the CPU.
+        device: ``"auto"`` picks CUDA, then MPS, then the CPU, or else the device that the
+            environment variable ``TABNET_COURSE_DEVICE`` names.
         compiled: On a CPU, fit and predict with kernels in C++, which are quicker. It needs a
             compiler, which takes about a second, once in each process.
         random_state: A seed. With the same CPU and number of threads, one seed gives one model.
@@ -179,7 +181,7 @@ class TabNetEstimator(BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
     def _state(self) -> dict[str, Any]:
@@ -194,8 +196,8 @@ class TabNetEstimator(BaseEstimator):
         }
 
     def _run(self, compute: Any, frame: pd.DataFrame, *more: np.ndarray) -> list[np.ndarray]:
-        def fetch(rows: slice) -> list[np.ndarray]:
-            inputs = self.encoding_.encode_in_order(frame.iloc[rows])
+        def fetch(rows: slice) -> list[Any]:
+            inputs = as_inputs(self.encoding_, frame.iloc[rows])
             return [inputs, *(array[rows] for array in more)]
 
         return run_in_chunks(self.network_, compute, len(frame), fetch, self.compiled)

@@ -40,7 +40,8 @@ def new_network(
     n_targets = None if best_constant is None else len(best_constant)
     network = build_network(encoding, n_targets, settings, seed=int(rng.integers(2**62)))
     if best_constant is not None and settings.head_bias:
-        network.body.head.bias.detach().view(-1, n_targets).copy_(torch.tensor(best_constant))
+        biases = network.get_parameter("body.head.bias").detach()
+        biases.view(settings.n_members, -1).copy_(torch.tensor(best_constant))
     if pretrainer:
         network.embedding.load_state_dict(pretrainer.network_.embedding.state_dict())
         network.body.encoder.load_state_dict(pretrainer.network_.body.encoder.state_dict())

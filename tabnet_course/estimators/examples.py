@@ -9,10 +9,14 @@ import pandas as pd
 import torch
 
 from ..tables.encoding import TableEncoding
-from ..tables.frames import as_frame, has_column_names
+from ..tables.extremes import find_strays, warn_of_first
+from ..tables.frames import as_frame, has_column_names, is_sparse
 from ..tables.targets import as_weights, warn_if_reordered
+from ..training.packed import PackedInputs
 from ..training.rows import Batch
 from .recipes import RECIPES
+
+FAR_WEIGHT = 1_000  # times the mean weight of the first fit
 
 
 class Examples(NamedTuple):
@@ -23,11 +27,13 @@ class Examples(NamedTuple):
     weights: np.ndarray
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, targets: Any, sample_weight: Any, encoding: Any) -> Self:
+    def of(cls, frame: pd.DataFrame, targets: Any, weights: np.ndarray, encoding: Any) -> Self:
         """Rows of weight 0 go, since they would still sway the scaling and the batch statistics."""
         warn_if_reordered(frame.index, targets.index)
+        if not weights.all():
+            frame, targets, weights = frame[weights > 0], targets[weights > 0], weights[weights > 0]
         encoded = encoding.encode(targets)
-        weights = as_weights(sample_weight, frame.index) * encoding.row_weights(encoded)
+        weights = weights * encoding.row_weights(encoded)
         kept = weights > 0
         if not kept.any():
             raise ValueError("Every row's weight is zero. Give some rows a weight above 0.")
@@ -45,8 +51,9 @@ class Examples(NamedTuple):
     def encoded(self, encoding: TableEncoding, weight_unit: float | None = None) -> Batch:
         """Only the ratios of weights should matter, so the unit is by default their mean."""
         weights = (self.weights / (weight_unit or self.mean_weight)).astype(np.float32)
-        inputs = encoding.encode_in_order(self.frame)
-        return Batch(*map(torch.from_numpy, (inputs, self.targets, weights)))
+        return Batch(
+            as_inputs(encoding, self.frame), *map(torch.from_numpy, (self.targets, weights))
+        )
 
 
 def read_first(
@@ -61,6 +68,8 @@ def read_first(
     """The examples of a first fit, which settle how columns and targets are encoded."""
     frame = as_frame(X)
     targets, weights = target_kind.check(y, len(frame)), as_weights(sample_weight, frame.index)
+    targets = target_kind.capped(targets, weights)
+    _question_weights(weights, frame.index, find_strays(weights, weights > 0))
     target_encoding = target_kind.learn(targets, weights, classes, parameters.get("class_weight"))
     examples = Examples.of(frame, targets, weights, target_encoding)
     inherited = pretrainer.encoding_ if pretrainer else None
@@ -71,7 +80,22 @@ def read_first(
 def read_later(X: Any, y: Any, sample_weight: Any, model: Any) -> Examples:
     """More examples for a fitted model."""
     frame, encoding = model.encoding_.match(X), model.target_encoding_
-    return Examples.of(frame, encoding.check(y, len(frame)), sample_weight, encoding)
+    targets, weights = encoding.check(y, len(frame)), as_weights(sample_weight, frame.index)
+    if sample_weight is not None:
+        _question_weights(weights, frame.index, weights > FAR_WEIGHT * model._weight_unit)
+    return Examples.of(frame, targets, weights, encoding)
+
+
+def _question_weights(weights: np.ndarray, index: pd.Index, is_extreme: np.ndarray) -> None:
+    cells = pd.Series(weights, index, name="sample_weight")
+    warn_of_first(cells, is_extreme, "the usual weights. Check that it is right.")
+
+
+def as_inputs(encoding: TableEncoding, frame: pd.DataFrame) -> Any:
+    """The network's inputs, as a tensor or, from a sparse table, packed."""
+    if is_sparse(frame):
+        return PackedInputs(encoding.each_input(frame), len(frame))
+    return torch.from_numpy(encoding.encode_in_order(frame))
 
 
 def choose_encoding(
@@ -113,9 +137,9 @@ def encode_eval_set(eval_set: Any, encoding: TableEncoding, targets: Any) -> Bat
         raise ValueError("eval_set must be one set of rows: (X, y) or (X, y, sample_weight).")
     X, y, sample_weight = (*parts, None)[:3]
     frame = encoding.match(X)
-    return Examples.of(frame, targets.check(y, len(frame)), sample_weight, targets).encoded(
-        encoding
-    )
+    weights = as_weights(sample_weight, frame.index)
+    capped = targets.capped(targets.check(y, len(frame)), weights)
+    return Examples.of(frame, capped, weights, targets).encoded(encoding)
 
 
 def _as_list(names: Any) -> list[Any]:

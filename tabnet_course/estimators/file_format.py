@@ -1,5 +1,6 @@
 """The model file: one safetensors file, whose metadata holds JSON. Reading it runs no code."""
 
+import hashlib
 import json
 import os
 import secrets
@@ -9,10 +10,11 @@ from typing import Any
 
 import safetensors
 import safetensors.torch
+import torch
 from torch import Tensor
 
 FORMAT = "tabnet-course"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def write_model_file(path: str | os.PathLike[str], tree: Any, tensors: dict[str, Tensor]) -> None:
@@ -29,6 +31,7 @@ def write_model_file(path: str | os.PathLike[str], tree: Any, tensors: dict[str,
         "format_version": str(FORMAT_VERSION),
         "model": json.dumps(tree, allow_nan=False),
     }
+    metadata["sha256"] = _checksum(metadata["model"], tensors)
     contents = safetensors.torch.save(tensors, metadata)
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
@@ -59,7 +62,23 @@ def read_model_file(path: str | os.PathLike[str]) -> tuple[str, dict[str, Tensor
             f"{path} is not a whole safetensors file ({error}). It may have been cut off while "
             "being copied, or have come from another library."
         ) from None
-    return metadata.get("model", ""), tensors
+    text = metadata.get("model", "")
+    if metadata["format_version"] == "1" and "sha256" not in metadata:
+        # With no checksum, only a copy that stopped and left zeros can be told from a whole one.
+        is_whole = all(t.any() for name, t in tensors.items() if name.endswith("linear.weight"))
+    else:
+        is_whole = metadata.get("sha256") == _checksum(text, tensors)
+    if not is_whole:
+        raise ValueError(f"{path} is damaged: it is not as it was saved. Use another copy.")
+    return text, tensors
+
+
+def _checksum(text: str, tensors: dict[str, Tensor]) -> str:
+    digest = hashlib.sha256(text.encode())
+    for name, tensor in sorted(tensors.items()):
+        digest.update(f"{name} {tensor.dtype} {list(tensor.shape)}".encode())
+        digest.update(tensor.flatten().view(torch.uint8).numpy().tobytes())
+    return digest.hexdigest()
 
 
 def _check_format(path: object, metadata: dict[str, str]) -> None:

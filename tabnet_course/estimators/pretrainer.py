@@ -10,13 +10,14 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import Tags
 
+from ..tables.encoding import TableEncoding
 from ..tables.filling import fill_cells, hidden_cells
-from ..tables.frames import as_frame
+from ..tables.frames import as_frame, dense_columns
 from ..training.objectives import Reconstruction, output_spans
 from ..training.rows import Batch, split_table
 from .base import TabNetEstimator
 from .building import new_network
-from .examples import choose_encoding, only_set
+from .examples import as_inputs, choose_encoding, only_set
 from .fitting import blank_rates, train_network
 
 CHUNK_ROWS = 4096
@@ -51,14 +52,16 @@ class TabNetPretrainer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TabNet
         encoding, frame = choose_encoding(X, as_frame(X), parameters, with_repeats=False)
         if not encoding.inputs:
             raise ValueError("No column of X varies, so there is nothing to learn to rebuild.")
-        inputs = encoding.encode_in_order(frame)
-        own = None if eval_set is None else _unlabelled(encoding.encode(only_set(eval_set)))
+        table = _unlabelled(encoding, frame)
+        own = (
+            None if eval_set is None else _unlabelled(encoding, encoding.match(only_set(eval_set)))
+        )
         strata, share = np.zeros(len(frame), dtype=np.int64), self.validation_fraction
-        training, validation = split_table(_unlabelled(inputs), own, strata, share, device, rng)
+        training, validation = split_table(table, own, strata, share, device, rng)
 
         parameters["refit"] = False
         network, settings = new_network(encoding, None, parameters, len(training), rng)
-        scales = torch.tensor([np.nanstd(column) for column in inputs.T])
+        scales = torch.tensor([np.nanstd(column) for column in encoding.each_input(frame)])
         blanks = blank_rates(encoding, settings, len(training))
         objective = Reconstruction(blanks, encoding.n_codes, scales, self.pretraining_ratio)
         trained = train_network(
@@ -94,7 +97,7 @@ class TabNetPretrainer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TabNet
                 rebuilt[place].append(column.decode(outputs[where[chunk, place], span]))
         filled = [
             fill_cells(cells, where[:, place], np.concatenate(rebuilt[place]))
-            for place, (_, cells) in enumerate(frame.items())
+            for place, cells in enumerate(dense_columns(frame))
         ]
         return pd.concat(filled, axis=1).set_axis(frame.columns, axis=1)
 
@@ -124,5 +127,5 @@ def fitted_pretrainer(pretrained: Any) -> TabNetPretrainer | None:
     return pretrained
 
 
-def _unlabelled(inputs: np.ndarray) -> Batch:
-    return Batch(torch.from_numpy(inputs), torch.empty(len(inputs), 0), torch.ones(len(inputs)))
+def _unlabelled(encoding: TableEncoding, frame: pd.DataFrame) -> Batch:
+    return Batch(as_inputs(encoding, frame), torch.empty(len(frame), 0), torch.ones(len(frame)))

@@ -1,6 +1,7 @@
 """Run a fitted network over many rows."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,7 +19,7 @@ def run_in_chunks(
     network: TableNetwork,
     compute: Callable[..., Sequence[Tensor]],
     n_rows: int,
-    fetch: Callable[[slice], Sequence[np.ndarray]],
+    fetch: Callable[[slice], Sequence[Any]],
     compiled: bool = False,
 ) -> list[np.ndarray]:
     """Call ``compute`` with the network and what ``fetch`` gives for each range of rows.
@@ -37,7 +38,9 @@ def run_in_chunks(
     while done < n_rows:
         block = fetch(slice(done, done + BLOCK_ROWS))
         for start in range(0, len(block[0]), size):
-            chunk = (torch.tensor(array[start : start + size]).to(weights) for array in block)
+            chunk = (
+                torch.asarray(array[start : start + size], copy=True).to(weights) for array in block
+            )
             parts = [part.cpu().numpy() for part in compute(quick, *chunk)]
             gathered = gathered or [np.empty((n_rows, *p.shape[1:]), p.dtype) for p in parts]
             for whole, part in zip(gathered, parts, strict=True):

@@ -1,7 +1,5 @@
 """Entmax-1.5, between softmax and sparsemax (Peters, Niculae and Martins, 2019)."""
 
-from typing import Any
-
 import torch
 from torch import Tensor
 
@@ -17,35 +15,15 @@ def entmax15(scores: Tensor, dim: int = -1) -> Tensor:
     >>> entmax15(torch.tensor([1.0, 0.8, -1.0]))
     tensor([0.5705, 0.4295, 0.0000])
     """
-    return Entmax15.apply(scores.transpose(dim, -1)).transpose(dim, -1)
-
-
-class Entmax15(torch.autograd.Function):
-    """Entmax-1.5 over the last dimension, with its closed-form backward pass."""
-
-    generate_vmap_rule = True  # for torch.func
-
-    @staticmethod
-    def forward(scores: Tensor) -> Tensor:
-        halves = subtract_largest(scores) / 2
-        return in_type_of((halves - entmax15_threshold(halves)).clamp_min(0) ** 2, scores)
-
-    @staticmethod
-    def setup_context(ctx: Any, inputs: Any, p: Tensor) -> None:
-        ctx.save_for_backward(p)
-        ctx.save_for_forward(p)
-
-    @staticmethod
-    def backward(ctx: Any, upstream: Tensor) -> Tensor:
-        # The Jacobian is diag(s) - s s^T / sum(s), with s = sqrt(p).
-        (p,) = ctx.saved_tensors
-        support = p > 0
-        s = torch.where(support, p, 1).sqrt() * support  # sqrt has no derivative at 0
-        weighted = s * torch.where(support, upstream, 0)
-        total = s.sum(-1, keepdim=True).clamp_min(1)  # below 1 only in a row of zeros
-        return weighted - s * weighted.sum(-1, keepdim=True) / total
-
-    jvp = backward  # the Jacobian is symmetric
+    halves = subtract_largest(scores.transpose(dim, -1)) / 2
+    support = ~(halves <= entmax15_threshold(halves.detach()))
+    # As in sparsemax, tau is found again from the support alone, for autograd to follow.
+    size = support.sum(-1, keepdim=True).clamp_min(1)
+    mean = torch.where(support, halves, 0).sum(-1, keepdim=True) / size
+    spread = torch.where(support, halves - mean, 0).square().sum(-1, keepdim=True)
+    tau = mean - ((1 - spread) / size).sqrt()  # (rows, 1)
+    p = torch.where(support, halves - tau, 0).square()
+    return in_type_of(p, scores).transpose(dim, -1)
 
 
 def entmax15_threshold(halves: Tensor) -> Tensor:

@@ -1,7 +1,5 @@
 """Sparsemax: the Euclidean projection onto the simplex (Martins and Astudillo, 2016)."""
 
-from typing import Any
-
 import torch
 from torch import Tensor
 
@@ -17,42 +15,21 @@ def sparsemax(scores: Tensor, dim: int = -1) -> Tensor:
     >>> sparsemax(torch.tensor([1.0, 0.8, 0.1]))
     tensor([0.6000, 0.4000, 0.0000])
     """
-    # torch.compile and torch.export work out a backward pass of their own.
-    project = Sparsemax.forward if torch.compiler.is_compiling() else Sparsemax.apply
-    return project(scores.transpose(dim, -1)).transpose(dim, -1)
+    z = subtract_largest(scores.transpose(dim, -1))
+    support = find_support(z.detach())
+    # Given the support, tau is a plain mean. So autograd finds the closed-form backward pass by
+    # itself, and never has to trace back through the sort.
+    size = support.sum(-1, keepdim=True).clamp_min(1)
+    tau = (torch.where(support, z, 0).sum(-1, keepdim=True) - 1) / size  # (rows, 1)
+    p = torch.where(support, z - tau, 0).clamp_min(0)
+    return in_type_of(p, scores).transpose(dim, -1)
 
 
-def threshold(z: Tensor) -> Tensor:
-    """Find tau by sorting. Each row's largest score is 0."""
+def find_support(z: Tensor) -> Tensor:
+    """Mark the scores that stand above tau, by sorting. Each row's largest score is 0."""
     ranked = z.sort(-1, descending=True).values
     k = torch.arange(1, z.shape[-1] + 1, device=z.device)
     candidates = (ranked.cumsum(-1) - 1) / k  # tau, if the support were the k largest
-    size = (ranked > candidates).sum(-1, keepdim=True)  # of the support
-    # The clamps are for a row of minus infinities, whose support is empty.
-    return candidates.gather(-1, size.clamp_min(1) - 1).clamp_min(-1)  # (rows, 1)
-
-
-class Sparsemax(torch.autograd.Function):
-    """Sparsemax over the last dimension, with its closed-form backward pass."""
-
-    generate_vmap_rule = True  # for torch.func
-
-    @staticmethod
-    def forward(scores: Tensor) -> Tensor:
-        z = subtract_largest(scores)
-        return in_type_of((z - threshold(z)).clamp_min(0), scores)
-
-    @staticmethod
-    def setup_context(ctx: Any, inputs: Any, p: Tensor) -> None:
-        ctx.save_for_backward(p)
-        ctx.save_for_forward(p)
-
-    @staticmethod
-    def backward(ctx: Any, upstream: Tensor) -> Tensor:
-        (p,) = ctx.saved_tensors
-        support = p > 0
-        size = support.sum(-1, keepdim=True).clamp_min(1)
-        mean = torch.where(support, upstream, 0).sum(-1, keepdim=True) / size
-        return torch.where(support, upstream - mean, 0)
-
-    jvp = backward  # the Jacobian is symmetric, so it serves forward-mode derivatives too
+    size = (ranked > candidates).sum(-1, keepdim=True).clamp_min(1)
+    tau = candidates.gather(-1, size - 1)  # (rows, 1)
+    return ~(z <= tau)  # and not z > tau, which would hide a NaN

@@ -9,8 +9,9 @@ import pandas as pd
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.tree import DecisionTreeRegressor
 
-from ..tables.cells import factorize, infer_kind, to_dates, to_numbers
+from ..tables.cells import factorize, infer_kind, to_numbers
 from ..tables.frames import as_frame
+from ..tables.times import to_dates
 from .inputs import as_series
 from .strays import find_strays
 from .task import Task

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..tables.cells import infer_kind, to_dates, to_numbers
+from ..tables.cells import infer_kind, to_numbers
 from ..tables.frames import quote
+from ..tables.times import to_dates, usual_zone
 from ..training.rows import split_rows
 from .inputs import as_series
 from .task import Task
@@ -95,7 +96,8 @@ def _three_or_more(values: Any, name: str, n_rows: int) -> pd.Series:
 
 def _in_order(times: pd.Series) -> pd.Series:
     """Number the different times from 1, the earliest."""
-    moments = pd.Series(to_numbers(times)) if infer_kind(times) == "number" else to_dates(times)
+    are_numbers = infer_kind(times) == "number"
+    moments = pd.Series(to_numbers(times)) if are_numbers else to_dates(times, usual_zone(times))
     return moments.rank(method="dense")
 
 

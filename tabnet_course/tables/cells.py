@@ -1,9 +1,10 @@
-"""Read the cells of one column as numbers, dates or categories, or name the cell that is not."""
+"""Read the cells of one column as numbers or categories, or name the cell that is not."""
 
 import numbers
 import re
 import warnings
 from collections.abc import Hashable
+from datetime import UTC, datetime
 from typing import Any, Literal
 
 import numpy as np
@@ -48,8 +49,8 @@ def infer_kind(cells: pd.Series) -> Kind:
 
 
 def _infer_kind_of_text(cells: pd.Series) -> Kind:
-    codes, values = factorize(cells)
-    texts = [str(value).strip() for value in values]
+    codes, values = factorize(without_blanks(cells))
+    texts = [str(value) for value in values]
     if texts and all(map(ISO_DATE.fullmatch, texts)):
         return "date"
     if any(map(LEADING_ZERO.match, texts)):  # postcodes and the like
@@ -83,6 +84,7 @@ def to_numbers(cells: pd.Series) -> np.ndarray:
         return pd.to_timedelta(cells).dt.total_seconds().to_numpy(np.float64, na_value=np.nan)
     parsed = cells
     if not types.is_numeric_dtype(cells):
+        cells = without_blanks(cells)
         parsed = pd.to_numeric(cells.astype(object), errors="coerce")
         refuse_first(
             cells,
@@ -102,33 +104,14 @@ def to_numbers(cells: pd.Series) -> np.ndarray:
     return values
 
 
-def to_dates(cells: pd.Series) -> pd.Series:
-    """The cells as timestamps on their own local clock, with NaT for the missing."""
-    if isinstance(cells.dtype, pd.PeriodDtype):
-        return cells.dt.to_timestamp()
-    if cells.dtype.kind == "M":
-        return pd.Series(pd.DatetimeIndex(cells).tz_localize(None), cells.index, name=cells.name)
+def without_blanks(cells: pd.Series) -> pd.Series:
+    """Text without the spaces around it. A cell that holds nothing else is missing."""
+    if cells.dtype.kind not in "OU":
+        return cells
     codes, values = factorize(cells)
-    stamps = pd.DatetimeIndex([*map(_to_timestamp, values), pd.NaT])  # code -1 takes the last
-    dates = pd.Series(stamps[codes], cells.index, name=cells.name)
-    refuse_first(
-        cells,
-        dates.isna() & cells.notna(),
-        ", where a date such as '2024-01-31' is expected. Convert the column with pd.to_datetime.",
-    )
-    return dates
-
-
-def _to_timestamp(value: Any) -> Any:
-    if isinstance(value, pd.Period):
-        return value.to_timestamp()
-    # Only the ISO form is safe as text: 01/02/2024 is a different day in different countries.
-    if not ISO_DATE.fullmatch(str(value).strip()):
-        return pd.NaT
-    try:
-        return pd.Timestamp(value.strip() if isinstance(value, str) else value).tz_localize(None)
-    except ValueError:
-        return pd.NaT
+    tidied = [(value.strip() or None) if isinstance(value, str) else value for value in values]
+    choices = pd.Series([*tidied, None], dtype=object).to_numpy()  # code -1 takes the last
+    return pd.Series(choices[codes], cells.index, object, cells.name)
 
 
 def factorize(cells: pd.Series) -> tuple[np.ndarray, list[Any]]:
@@ -150,6 +133,8 @@ def category_key(value: Any) -> str | None:
         return None
     if isinstance(value, numbers.Real | np.bool_) and float(value).is_integer():
         return str(int(value))  # type: ignore[arg-type]
+    if isinstance(value, datetime) and value.tzinfo:  # one instant, in whatever zone
+        return str(value.astimezone(UTC))
     return str(value)
 
 

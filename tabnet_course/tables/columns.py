@@ -19,12 +19,13 @@ from .cells import (
     infer_kind,
     loose_key,
     refuse_first,
-    to_dates,
     to_numbers,
+    without_blanks,
 )
 from .frames import quote
 from .repeats import RepeatedValues
 from .scaling import SCALES, Scale
+from .times import to_dates, usual_zone
 
 MAX_CATEGORIES = 2_000
 LARGEST_SCORE = 1e4  # keeps a wild value at prediction from overflowing the network
@@ -81,7 +82,9 @@ class NumberColumn:
     def encode(self, cells: pd.Series) -> list[np.ndarray]:
         if holds_durations(cells) != self.is_duration:
             wanted = "a duration. Use pd.to_timedelta" if self.is_duration else "a plain number"
-            refuse_first(cells, cells.notna(), f", where the model expects {wanted}.")
+            refuse_first(
+                cells, without_blanks(cells).notna(), f", where the model expects {wanted}."
+            )
         values = to_numbers(cells)
         scaled = self.scale.forward(values).clip(-LARGEST_SCORE, LARGEST_SCORE)
         return [scaled, self.repeats.codes(values)] if self.repeats else [scaled]
@@ -142,27 +145,35 @@ class DateColumn:
 
     time: NumberColumn
     calendar: dict[str, CategoryColumn]
+    zone: str | None = None  # whose clock is read. Format 1 has none, and reads each time's own
 
     @classmethod
     def fit(cls, cells: pd.Series, scaling: str) -> Self:
-        dates = to_dates(cells)
+        zone = usual_zone(cells)
+        dates = to_dates(cells, zone)
         parts = {part: getattr(dates.dt, part) for part in CALENDAR_PARTS}
         calendar = {part: CategoryColumn.fit(v) for part, v in parts.items() if v.nunique() > 1}
-        return cls(NumberColumn.fit(dates - EPOCH, scaling), calendar)
+        return cls(NumberColumn.fit(dates - EPOCH, scaling), calendar, zone)
 
     @property
     def inputs(self) -> list[Input]:
         return self.time.inputs + [each for part in self.calendar.values() for each in part.inputs]
 
     def encode(self, cells: pd.Series) -> list[np.ndarray]:
-        dates = to_dates(cells)
+        dates = to_dates(cells, self.zone)
         encoded = self.time.encode(dates - EPOCH)
         for part, column in self.calendar.items():
             encoded += column.encode(getattr(dates.dt, part))
         return encoded
 
     def decode(self, outputs: np.ndarray) -> np.ndarray:
-        return self.time.decode(outputs).round().astype(np.int64).astype("datetime64[s]")
+        clocks = self.time.decode(outputs).round().astype(np.int64).astype("datetime64[s]")
+        if not self.zone:
+            return clocks
+        is_summer = np.ones(len(clocks), bool)  # in the hour that comes twice
+        return (
+            pd.DatetimeIndex(clocks).tz_localize(self.zone, is_summer, "shift_forward").to_numpy()
+        )
 
 
 Column = ConstantColumn | NumberColumn | CategoryColumn | DateColumn
@@ -173,6 +184,8 @@ def fit_column(
 ) -> Column:
     """Learn how to encode a column, whatever it holds."""
     kind = "category" if is_category else infer_kind(cells)
+    if kind != "category":
+        cells = without_blanks(cells)
     if kind == "number":
         to_numbers(cells)  # a column of nothing but infinity is an error too
     codes, values = factorize(cells.iloc[:100])  # most columns vary at once

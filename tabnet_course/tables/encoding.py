@@ -1,7 +1,7 @@
 """From a whole table to one float32 array."""
 
 import warnings
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -10,9 +10,17 @@ import pandas as pd
 
 from .cells import loose_key
 from .columns import CategoryColumn, Column, ConstantColumn, Input, NumberColumn, fit_column
-from .frames import as_frame, check_columns, has_column_names, list_some, quote, select_columns
+from .frames import (
+    as_frame,
+    check_columns,
+    dense_columns,
+    has_column_names,
+    list_some,
+    quote,
+    select_columns,
+)
 
-SAMPLE_ROWS = 1_000
+SAMPLE_ROWS, FEWEST_NEW = 1_000, 5
 
 
 @dataclass
@@ -43,7 +51,7 @@ class TableEncoding:
             )
         columns = [
             fit_column(cells, scaling, is_category=name in categories, with_repeats=with_repeats)
-            for name, cells in frame.items()
+            for name, cells in zip(frame.columns, dense_columns(frame), strict=True)
         ]
         return cls(list(frame.columns), columns, by_name)
 
@@ -109,19 +117,21 @@ class TableEncoding:
 
     def _warn_of_ignored_values(self, frame: pd.DataFrame) -> None:
         """Name a column whose new values the model can mostly make nothing of."""
-        for column, (name, cells) in zip(self.columns, frame.items(), strict=True):
+        if len(frame) < FEWEST_NEW:
+            return
+        for column, cells in zip(self.columns, dense_columns(frame.head(SAMPLE_ROWS)), strict=True):
             if isinstance(column, ConstantColumn):
-                is_new = cells.head(SAMPLE_ROWS).dropna().map(loose_key) != loose_key(column.value)
+                is_new = cells.dropna().map(loose_key) != loose_key(column.value)
                 problem = "never varied in training, so the model ignores it"
             elif isinstance(column, CategoryColumn) and column.values and not column.is_mostly_rare:
-                is_new = pd.Series(np.isnan(column.encode(cells.head(SAMPLE_ROWS).dropna())[0]))
+                is_new = pd.Series(np.isnan(column.encode(cells.dropna())[0]))
                 problem = f"had values such as {list_some(column.values, 3)} in training"
             else:
                 continue
-            if is_new.sum() >= 5 and is_new.mean() > 0.5:
+            if is_new.sum() >= FEWEST_NEW and is_new.mean() > 0.5:
                 warnings.warn(
-                    f"Most values in column {quote(name)} are new to the model. It {problem}. "
-                    "Check how they are written, or fit again on rows like these.",
+                    f"Most values in column {quote(cells.name)} are new to the model. It "
+                    f"{problem}. Check how they are written, or fit again on rows like these.",
                     stacklevel=4,
                 )
 
@@ -132,9 +142,11 @@ class TableEncoding:
     def encode_in_order(self, frame: pd.DataFrame) -> np.ndarray:
         """The same, for a frame that has just the fitted columns, in their order."""
         encoded = np.empty((len(frame), len(self.inputs)), dtype=np.float32)
-        pairs = zip(self.columns, frame.items(), strict=True)
-        # One column at a time, so that the float64 copies stay small.
-        arrays = (array for column, (_, cells) in pairs for array in column.encode(cells))
-        for place, array in enumerate(arrays):
-            encoded[:, place] = array
+        for place, values in enumerate(self.each_input(frame)):
+            encoded[:, place] = values
         return encoded
+
+    def each_input(self, frame: pd.DataFrame) -> Iterator[np.ndarray]:
+        """One column at a time, so that the float64 copies stay small."""
+        for column, cells in zip(self.columns, dense_columns(frame), strict=True):
+            yield from (values.astype(np.float32) for values in column.encode(cells))

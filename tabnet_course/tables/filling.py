@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .cells import without_blanks
 from .frames import list_some, select_columns
 
 
 def hidden_cells(frame: pd.DataFrame, hidden: Any) -> np.ndarray:
     """A boolean array of the frame's shape, from column names, a boolean table or ``None``."""
     if hidden is None:
-        return frame.isna().to_numpy()
+        return np.column_stack([without_blanks(cells).isna() for _, cells in frame.items()])
     if np.ndim(hidden) < 2:
         names = list(hidden) if np.ndim(hidden) else [hidden]
         absent = [name for name in names if name not in frame.columns]
@@ -39,8 +40,11 @@ def fill_cells(cells: pd.Series, where: np.ndarray, values: np.ndarray) -> pd.Se
     new = pd.Series(values)
     if cells.dtype.kind == "m" and new.dtype.kind == "f":
         new = pd.to_timedelta(new, unit="s")
-    if isinstance(cells.dtype, pd.DatetimeTZDtype) and new.dtype.kind == "M":
-        new = new.dt.tz_localize(cells.dtype.tz, np.ones(len(new), bool), "shift_forward")
+    zone = getattr(cells.dtype, "tz", None)
+    if new.dtype.kind == "M" and zone and new.dt.tz:
+        new = new.dt.tz_convert(zone)
+    elif new.dtype.kind == "M" and cells.dtype.kind == "M":
+        new = new.dt.tz_localize(zone, np.ones(len(new), bool), "shift_forward")
     merged = np.where(cells.isna(), np.array(None), cells.to_numpy(dtype=object))
     merged[where] = new.to_numpy(dtype=object)
     filled = pd.Series(merged, cells.index, name=cells.name).infer_objects()

@@ -1,6 +1,6 @@
 """Accept whatever the user calls a table, or say why not."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,10 @@ def has_column_names(X: Any) -> bool:
 
 
 def as_frame(X: Any) -> pd.DataFrame:
-    """View a DataFrame, an array or a list of rows as a DataFrame, without copying it."""
+    """View a data frame, an array, a sparse matrix or a list of rows as a DataFrame."""
     if sparse.issparse(X):
-        raise TypeError("X is a sparse matrix, and TabNet needs a dense table. Pass X.toarray().")
-    if not has_column_names(X):
+        X = _frame_from_sparse(X)
+    elif not has_column_names(X):
         X = _frame_from_array(X)
     elif not isinstance(X, pd.DataFrame):
         X = X.to_pandas()
@@ -45,6 +45,26 @@ def _frame_from_array(X: Any) -> pd.DataFrame:
             "array.reshape(-1, 1) is one column. All rows must be equally long."
         )
     return pd.DataFrame(array, copy=False)
+
+
+def _frame_from_sparse(X: Any) -> pd.DataFrame:
+    if X.ndim != 2:
+        return _frame_from_array(X.toarray())  # which refuses it
+    matrix, zero = sparse.csc_array(X), X.dtype.type(0)
+    columns = (matrix[:, [place]].toarray()[:, 0] for place in range(X.shape[1]))
+    arrays = (pd.arrays.SparseArray(each, fill_value=zero) for each in columns)
+    return pd.DataFrame(dict(enumerate(arrays)), pd.RangeIndex(X.shape[0]), copy=False)
+
+
+def is_sparse(frame: pd.DataFrame) -> bool:
+    return any(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes)
+
+
+def dense_columns(frame: pd.DataFrame) -> Iterator[pd.Series]:
+    """Each column in turn, so that a sparse table is never dense all at once."""
+    for _, cells in frame.items():
+        kind = cells.dtype
+        yield cells.astype(kind.subtype) if isinstance(kind, pd.SparseDtype) else cells
 
 
 def check_columns(frame: pd.DataFrame) -> None:

@@ -14,6 +14,8 @@ from .cells import describe_cell, refuse_first, to_numbers
 from .frames import list_some, quote
 from .targets import as_targets
 
+FEW_CLASSES, MANY_CLASSES = 20, 1_000
+
 
 @dataclass
 class LabelEncoding:
@@ -47,6 +49,10 @@ class LabelEncoding:
             )
         return labels
 
+    @staticmethod
+    def capped(targets: pd.Series, weights: np.ndarray) -> pd.Series:
+        return targets  # no class is farther out than another
+
     @classmethod
     def fit(cls, labels: pd.Series) -> Self:
         distinct = pd.Series(labels.drop_duplicates().to_numpy())
@@ -62,6 +68,8 @@ class LabelEncoding:
         cls, targets: pd.Series, weights: np.ndarray, classes: Any, class_weight: Any
     ) -> Self:
         """From a first fit's labels, or the ``classes`` that it lists."""
+        if classes is None:
+            _question_ids(targets)
         labels = targets if classes is None else cls.check(classes, len(classes))
         return cls.fit(labels).weighted(class_weight, targets, weights)
 
@@ -126,3 +134,17 @@ class LabelEncoding:
 
     def strata(self, encoded: np.ndarray) -> np.ndarray:
         return encoded
+
+
+def _question_ids(labels: pd.Series) -> None:
+    """Nothing can be learned of classes with a row or two each, and thousands take very long."""
+    n_classes = labels.nunique()
+    message = (
+        f"y has {n_classes:,} different labels in {len(labels):,} rows, too few rows to learn each "
+        "class from. If it is an id, choose another target. If it is a quantity, use "
+        "TabNetRegressor."
+    )
+    if n_classes > max(MANY_CLASSES, len(labels) / 2):
+        raise ValueError(message)
+    if n_classes > max(FEW_CLASSES, len(labels) / 5):
+        warnings.warn(message, stacklevel=2)

@@ -1,15 +1,18 @@
 """Check the targets and the weights of rows, and turn them into arrays."""
 
 import warnings
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from .cells import describe_cell, refuse_first, to_numbers
+from .cells import describe_cell, refuse_first, to_numbers, without_blanks
+from .extremes import cap_strays, warn_of_first
 from .scaling import StandardScale
+
+FAR_SCORE = 100  # standard deviations
 
 
 def as_targets(y: Any, n_rows: int) -> pd.Series | pd.DataFrame:
@@ -44,22 +47,20 @@ class ValueEncoding:
     scales: list[StandardScale]
     is_vector: bool
 
-    check = staticmethod(as_targets)
+    @staticmethod
+    def check(y: Any, n_rows: int) -> pd.Series | pd.DataFrame:
+        """One number for each row and target."""
+        return _by_column(as_targets(y, n_rows), _as_quantity)
+
+    @staticmethod
+    def capped(targets: pd.Series | pd.DataFrame, weights: np.ndarray) -> pd.Series | pd.DataFrame:
+        return _by_column(targets, lambda cells: cap_strays(cells, weights > 0))
 
     @classmethod
     def learn(cls, targets: pd.Series | pd.DataFrame, weights: np.ndarray, *unused: Any) -> Self:
         """From a first fit's targets, in the rows that count."""
-        frame = pd.DataFrame(targets[weights > 0] if weights.any() else targets)
-        for _, cells in frame.items():
-            if (
-                cells.dtype.kind not in "biufcm"
-                and pd.to_numeric(cells.astype(object), errors="coerce").isna().all()
-            ):
-                raise ValueError(
-                    f"{describe_cell(cells, 0)}, but a regressor's targets are numbers. "
-                    "Use TabNetClassifier to predict a class."
-                )
-        scales = [StandardScale.fit(to_numbers(cells)) for _, cells in frame.items()]
+        frame = pd.DataFrame(targets[weights > 0])
+        scales = [StandardScale.fit(cells.to_numpy()) for _, cells in frame.items()]
         return cls(list(frame.columns), scales, targets.ndim == 1)
 
     @property
@@ -74,8 +75,15 @@ class ValueEncoding:
             )
         if frame.columns.is_unique and set(frame.columns) == set(self.names):
             frame = frame[self.names]
-        pairs = zip(self.scales, frame.items(), strict=True)
-        columns = [scale.forward(to_numbers(cells)) for scale, (_, cells) in pairs]
+        columns = []
+        for scale, (_, cells) in zip(self.scales, frame.items(), strict=True):
+            columns.append(scale.forward(cells.to_numpy()))
+            # No row that the scale was fitted on can be that far out, unless there were very many.
+            is_far = np.abs(columns[-1]) > max(FAR_SCORE, len(cells) ** 0.5)
+            usual = f"{scale.mean:g} ± {scale.deviation:g}"
+            warn_of_first(
+                cells, is_far, f"the targets first fitted, {usual}. Check that it is right."
+            )
         return np.stack(columns, axis=1, dtype=np.float32, casting="same_kind")
 
     def decode(self, outputs: np.ndarray) -> np.ndarray:
@@ -90,6 +98,25 @@ class ValueEncoding:
 
     def strata(self, encoded: np.ndarray) -> np.ndarray:
         return np.zeros(len(encoded), dtype=np.int64)
+
+
+def _by_column(targets: Any, change: Callable[[pd.Series], pd.Series]) -> Any:
+    if targets.ndim == 1:
+        return change(targets)
+    columns = [change(cells).to_numpy() for _, cells in targets.items()]
+    return pd.DataFrame(np.column_stack(columns), targets.index, targets.columns)
+
+
+def _as_quantity(cells: pd.Series) -> pd.Series:
+    is_text = cells.dtype.kind not in "biufcm"
+    if is_text and pd.to_numeric(without_blanks(cells), errors="coerce").isna().all():
+        raise ValueError(
+            f"{describe_cell(cells, 0)}, but a regressor's targets are numbers. "
+            "Use TabNetClassifier to predict a class."
+        )
+    values = to_numbers(cells)
+    refuse_first(cells, np.isnan(values), ". A target cannot be blank: drop that row.")
+    return pd.Series(values, cells.index, name=cells.name)
 
 
 def warn_if_reordered(rows: pd.Index, targets: pd.Index) -> None:
@@ -118,4 +145,6 @@ def as_weights(sample_weight: Any, index: pd.Index) -> np.ndarray:
     cells = pd.Series(array, index, name="sample_weight")
     weights = to_numbers(cells)
     refuse_first(cells, ~(weights >= 0), ". Each weight must be a number of at least 0.")
+    if not weights.any():
+        raise ValueError("Every row's weight is zero. Give some rows a weight above 0.")
     return weights

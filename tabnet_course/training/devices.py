@@ -1,10 +1,14 @@
 """Choose a device, and decide what fits on it."""
 
+import os
+
 import torch
 
 
 def choose_device(name: str | torch.device) -> torch.device:
-    """Resolve a device's name. ``"auto"`` picks CUDA, then MPS, then the CPU."""
+    """Resolve a device's name. ``"auto"`` is ``TABNET_COURSE_DEVICE``, or CUDA, MPS or the CPU."""
+    if name == "auto":
+        name = os.environ.get("TABNET_COURSE_DEVICE") or name
     if name == "auto":
         name = next(kind for kind in ("cuda", "mps", "cpu") if is_present(kind))
     if not is_present(name):

@@ -16,13 +16,14 @@ FEWEST_VALIDATION_ROWS = 5
 class Batch(NamedTuple):
     """Some rows, or all of them."""
 
-    inputs: Tensor  # (rows, inputs)
+    inputs: Tensor  # (rows, inputs); a whole sparse table has PackedInputs
     targets: Tensor  # (rows,) classes, (rows, targets) values, or (rows, 0) in pretraining
     weights: Tensor  # (rows,)
 
     def placed(self, device: torch.device) -> "Batch":
         """Move to the device if there is room. If not, batches will go there one at a time."""
-        if not fits_on(device, sum(part.nbytes for part in self)):
+        is_packed = not isinstance(self.inputs, Tensor)
+        if is_packed or not fits_on(device, sum(part.nbytes for part in self)):
             return self
         return Batch(*(part.to(device) for part in self))
 

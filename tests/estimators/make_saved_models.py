@@ -12,6 +12,7 @@ if __name__ == "__main__":
     folder.mkdir(parents=True)  # fails if it exists: released files are never replaced
     X, y = mixed(60)
     X = X[["size", "colour", "flag", "day", "constant"]]
+    X = X.assign(day=X["day"].dt.tz_localize("Asia/Tokyo"))
     X.head(4).to_csv(folder / "rows.csv", index=False)
     settings = TINY | {"n_d": 3, "n_a": 2, "n_independent": 1, "max_epochs": 5}
     pretrainer = TabNetPretrainer(**settings).fit(X)

@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import pickle
@@ -121,6 +122,12 @@ def test_a_refused_or_failed_save_changes_nothing(path, monkeypatch):
     assert path.read_bytes() == before
 
 
+def zeroed(contents):
+    """As a copy leaves it that made room for the whole file, and stopped halfway."""
+    start = max(len(contents) // 2, 8 + int.from_bytes(contents[:8], "little"))
+    return contents[:start] + bytes(len(contents) - start)
+
+
 def rewritten(path, drop=0, **changes):
     with safetensors.safe_open(path, "pt") as file:
         metadata = file.metadata() | changes
@@ -139,12 +146,42 @@ def rewritten(path, drop=0, **changes):
         (lambda path: rewritten(path, model="{"), "damaged"),
         (lambda path: rewritten(path, model='{"os.system": "x"}'), "damaged"),
         (lambda path: rewritten(path, drop=1), "damaged"),
+        (lambda path: rewritten(path, sha256=""), "damaged"),
+        (
+            lambda path: path.read_bytes().replace(b'\\"gamma\\": 1.2', b'\\"gamma\\": 1.3'),
+            "damaged",
+        ),
+        (lambda path: zeroed(path.read_bytes()), "damaged"),
+        (lambda path: zeroed((SAVED / "version-1/default.safetensors").read_bytes()), "damaged"),
     ],
 )
 def test_a_bad_file_gets_a_clear_error(path, spoil, message):
     path.write_bytes(spoil(path))
     with pytest.raises(ValueError, match=message):
         load(path)
+
+
+def test_no_flipped_bit_gives_another_model(path):
+    X, _ = numbers(5)
+    good, expected = path.read_bytes(), load(path).predict_proba(X)
+    for place in np.random.default_rng(0).integers(len(good), size=150):
+        path.write_bytes(good[:place] + bytes([good[place] ^ 1]) + good[place + 1 :])
+        with contextlib.suppress(ValueError):
+            assert_array_equal(load(path).predict_proba(X), expected)
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_default_model_of_format_1_keeps_its_head_and_its_clock(path):
+    """The first release wrote it, from a rare class and times in Tokyo, after a partial_fit."""
+    expected = json.loads((SAVED / "version-1/default.json").read_text())
+    X = pd.DataFrame(expected["rows"])
+    model = load(SAVED / "version-1/default.safetensors", device="cpu")
+    for zone, chances in expected["chances"].items():
+        zoned = X.assign(when=pd.to_datetime(X["when"]).dt.tz_convert(zone))
+        assert_allclose(model.predict_proba(zoned), chances, atol=1e-5)
+    model.partial_fit(X, expected["labels"]).save(path)
+    assert load(path).network_.body.head.bias is None
+    assert_array_equal(load(path).predict_proba(X), model.predict_proba(X))
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))

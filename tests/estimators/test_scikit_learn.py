@@ -10,10 +10,11 @@ from tabnet_course import TabNetClassifier, TabNetPretrainer, TabNetRegressor
 from tests.estimators.helpers import TINY, numbers
 
 EXPECTED_FAILURES = {
-    "check_sample_weight_equivalence_on_dense_data": (
+    f"check_sample_weight_equivalence_on_{kind}_data": (
         "Repeating a row changes the batches, their statistics and the number of updates, so a "
         "weight of 2 equals two copies only on average."
-    ),
+    )
+    for kind in ("dense", "sparse")
 }
 
 

@@ -38,6 +38,25 @@ def test_an_estimators_network_exports_too(rows):
     assert_close(scores.softmax(-1), torch.from_numpy(model.predict_proba(X)))
 
 
+def test_a_saved_program_runs_with_pytorch_alone(tmp_path):
+    X, y = mixed(50)
+    model = TabNetClassifier(**UNTRAINED).fit(X, y)
+    inputs = torch.from_numpy(model.encoding_.encode(X))
+    program = exported(model.network_, inputs[:8], torch.export.Dim.DYNAMIC)
+    torch.export.save(program, tmp_path / "network.pt2")
+    torch.save(inputs, tmp_path / "inputs.pt")
+    code = """
+import sys, torch
+sys.modules["tabnet_course"] = None
+program = torch.export.load("network.pt2").module()
+output, masks, priors, contributions = program(torch.load("inputs.pt"))
+torch.save(output, "output.pt")
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    scores = torch.load(tmp_path / "output.pt")
+    assert_close(scores.softmax(-1), torch.from_numpy(model.predict_proba(X)))
+
+
 def test_two_processes_learn_one_model():
     command = [sys.executable, "-m", "examples.two_processes"]
     printed = subprocess.run(

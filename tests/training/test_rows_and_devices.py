@@ -37,7 +37,11 @@ def test_a_split_loses_no_row_and_every_class_is_trained_on(strata, fraction):
 )
 def test_auto_prefers_cuda_then_mps(monkeypatch, present, expected):
     monkeypatch.setattr(devices, "is_present", present.__contains__)
+    monkeypatch.delenv("TABNET_COURSE_DEVICE")
     assert devices.choose_device("auto").type == expected
+    monkeypatch.setenv("TABNET_COURSE_DEVICE", "cpu")
+    assert devices.choose_device("auto").type == "cpu"
+    assert devices.choose_device(expected).type == expected
 
 
 @pytest.mark.parametrize("fits", [True, False])

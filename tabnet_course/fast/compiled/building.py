@@ -40,8 +40,8 @@ def matrix_product() -> ctypes.c_void_p:
     """The address of the BLAS routine that PyTorch itself multiplies matrices with."""
     try:
         return ctypes.cast(ctypes.CDLL(torch._C.__file__).sgemm_, ctypes.c_void_p)
-    except AttributeError:
+    except (AttributeError, OSError):
         raise RuntimeError(
-            "compiled=True needs a build of PyTorch that shares its BLAS, as those for Linux do, "
-            "and this one does not. Set compiled=False."
+            "compiled=True needs a build of PyTorch that shares its BLAS, as those for Linux do. "
+            "This one does not, and those for Windows never do. Set compiled=False."
         ) from None
