@@ -1,4 +1,4 @@
-"""The default model beside XGBoost, on the test rows of twenty tables.
+"""The default model beside XGBoost, on the test rows of 26 tables.
 
 It takes about 20 minutes on one core. To choose settings, add the word ``validation``. That reads
 no test row and no unseen table, and only prints.

@@ -1,6 +1,7 @@
 """The paper's networks on the paper's tables. Name the tables to run: syn, small, poker or forest.
 
-On one core, with the compiled mode, these take about 30, 10, 25 and 25 minutes.
+On one core, with the compiled mode, these take about 30, 10, 22 and 25 minutes. The group
+poker_modern, which is the default recipe on Poker, takes 3.
 """
 
 import sys
@@ -16,6 +17,7 @@ from .paper_tables import SEEDS, SYN, load_parts, score
 from .record import record
 
 GROUPS = {"syn": SYN, "small": ["Adult", "Mushroom"], "poker": ["Poker"], "forest": ["Covertype"]}
+GROUPS["poker_modern"] = ["Poker"]  # to tell whether the table is hard, or the recipe is weak
 
 
 class Setup(NamedTuple):
@@ -50,34 +52,31 @@ SETUPS = {
 }
 
 
-def models(name: str) -> dict[str, TabNetClassifier]:
+def published_model(name: str) -> TabNetClassifier:
     settings = SETUPS[name]._asdict()
     settings["n_d"] = settings["n_a"] = settings.pop("width")
-    found = {"TabNet": TabNetClassifier(recipe="paper", **settings)}
-    if name == "Poker":  # to tell whether it is the table that is hard, or the paper's recipe
-        found["modern TabNet"] = TabNetClassifier(max_epochs=200, patience=0)
-    return found
+    return TabNetClassifier(recipe="paper", **settings)
 
 
-def runs(names: list[str]) -> Iterator[dict[str, Any]]:
+def runs(names: list[str], is_modern: bool) -> Iterator[dict[str, Any]]:
     for name, seed in [(table, each) for table in names for each in SEEDS[table]]:
         train, validation, (X, y) = load_parts(name, seed)
-        for label, model in models(name).items():
-            start = time.process_time()
-            model.set_params(compiled=True, random_state=seed).fit(*train, eval_set=validation)
-            seconds = time.process_time() - start
-            top = int(model.feature_importances_.argmax())
-            yield {
-                "table": name,
-                "model": label,
-                "seed": seed,
-                "score": score(name, y, model.predict_proba(X)),
-                "seconds": seconds,
-                "updates": model.n_updates_,
-                "batch": model.settings_.batch_size,
-                "top column": X.columns[top],
-                "its importance": float(model.feature_importances_[top]),
-            }
+        model = TabNetClassifier(max_epochs=200, patience=0) if is_modern else published_model(name)
+        start = time.process_time()
+        model.set_params(compiled=True, random_state=seed).fit(*train, eval_set=validation)
+        seconds = time.process_time() - start
+        top = int(model.feature_importances_.argmax())
+        yield {
+            "table": name,
+            "model": "modern TabNet" if is_modern else "TabNet",
+            "seed": seed,
+            "score": score(name, y, model.predict_proba(X)),
+            "seconds": seconds,
+            "updates": model.n_updates_,
+            "batch": model.settings_.batch_size,
+            "top column": X.columns[top],
+            "its importance": float(model.feature_importances_[top]),
+        }
 
 
 if __name__ == "__main__":
@@ -86,4 +85,4 @@ if __name__ == "__main__":
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     names = GROUPS[sys.argv[1]]
-    record(f"paper_{sys.argv[1]}", runs(names), SEEDS[names[0]])
+    record(f"paper_{sys.argv[1]}", runs(names, sys.argv[1] == "poker_modern"), SEEDS[names[0]])

@@ -62,6 +62,7 @@ class TabNetEstimator(BaseEstimator):
         patience: Stop after this many epochs with no new best validation loss. 0 never stops.
         validation_fraction: The share of rows to hold out when there is no ``eval_set``. With 0,
             or if it comes to fewer than 5 rows, all rows are trained on and the last weights kept.
+            Before a refit, a share of up to 0.1 is doubled if it holds few rows of a rare class.
         categorical_features: Names of columns of numbers that are really codes, such as postcodes.
             Text, category and boolean columns need no listing.
         device: ``"auto"`` picks CUDA, then MPS, then the CPU, or else the device that the

@@ -14,7 +14,20 @@ RECIPES = {
     "paper": Settings(),
     "modern": Settings(**{name: facts["modern"] for name, facts in FACTS.items()}),
 }
+ENOUGH_RARE_ROWS = 100
 FIXED = [name for name, facts in FACTS.items() if facts["fixed"]]
+
+
+def held_out_share(parameters: Mapping[str, Any], strata: np.ndarray) -> float:
+    """``validation_fraction``, or twice that where it would hold few rows of a rare class.
+
+    A few dozen of those cannot show when to stop. A refit then trains on them, so none is lost.
+    """
+    share, counts = parameters["validation_fraction"], np.bincount(strata)
+    counts = counts[counts > 0]
+    is_rare = counts.min() < counts.mean() / 3 and share * counts.min() < ENOUGH_RARE_ROWS
+    refits = resolve_settings(parameters, math.ceil(len(strata) * (1 - share))).refit
+    return 2 * share if is_rare and refits and share <= 0.1 else share
 
 
 def resolve_settings(

@@ -15,6 +15,7 @@ from .examples import encode_eval_set, read_first, read_later
 from .fitting import blank_rates, train_network
 from .online import ONE_PASS_AT_A_TIME, continue_training, fresh_state
 from .pretrainer import TabNetPretrainer, fitted_pretrainer
+from .recipes import held_out_share
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -47,7 +48,8 @@ class SupervisedTabNet(TabNetEstimator):
             X, y, sample_weight, self._target_kind, parameters, source
         )
         own = None if eval_set is None else encode_eval_set(eval_set, encoding, targets)
-        strata, share = targets.strata(examples.targets), self.validation_fraction
+        strata = targets.strata(examples.targets)
+        share = held_out_share(parameters, strata)
         training, validation = split_table(
             examples.encoded(encoding), own, strata, share, device, rng
         )

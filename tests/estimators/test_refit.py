@@ -45,6 +45,22 @@ def test_these_train_once(model, arguments, epochs):
     assert len(epochs) == 4
 
 
+@pytest.mark.parametrize(
+    ("n_rare", "settings", "n_training"),
+    [
+        (20, {}, 160),
+        (60, {}, 180),
+        (20, {"refit": False}, 180),
+        (20, {"validation_fraction": 0.25}, 150),
+    ],
+)
+def test_more_rows_are_held_out_for_a_rare_class_if_a_refit_follows(
+    n_rare, settings, n_training, epochs
+):
+    TabNetClassifier(**TINY, max_epochs=1, **settings).fit(X, X.index < n_rare)
+    assert epochs[0] == n_training
+
+
 def test_a_large_table_is_refitted_only_on_request():
     assert not resolve_settings({"recipe": "modern"}, 20_000).refit
     assert resolve_settings({"recipe": "modern", "refit": True}, 20_000).refit

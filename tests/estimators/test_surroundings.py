@@ -44,11 +44,7 @@ def test_a_model_can_learn_while_it_answers():
 
 def test_every_file_of_the_network_can_be_reloaded_as_a_notebook_does():
     package = Path(tabnet_course.__file__).parent
-    files = [
-        file
-        for name in ("functional", "nn")
-        for file in (package / name).rglob("[a-z]*.py")
-    ]
+    files = [file for name in ("functional", "nn") for file in (package / name).rglob("[a-z]*.py")]
     names = [".".join(file.relative_to(package.parent).with_suffix("").parts) for file in files]
     code = f"""
 from importlib import import_module
