@@ -80,12 +80,12 @@ class FunctionExercise(Exercise):
         if not callable(answer):
             advice = f"pass the function itself, with no brackets after it: {self.variable}."
             return Report(self.name, Stage.SHAPE, advice)
-        trials = self._try(answer)
+        trials = _try(answer, self._solved_trials())
         if isinstance(trials[0].outcome.error, NotImplementedError):
             return Report(
                 self.name, Stage.NOT_ATTEMPTED, "not attempted yet.", _with_printed("", trials[0])
             )
-        if self.planted and all(_same_outcomes(trials, self._try(self.planted))):
+        if self.planted and all(_same_outcomes(trials, _try(self.planted, trials))):
             place, _, summary, evidence = next(self._faults(trials))
             evidence = _with_printed(evidence, trials[place])
             return Report(
@@ -97,31 +97,14 @@ class FunctionExercise(Exercise):
         summary = f"right, on all {len(trials)} tests."
         return Report(self.name, Stage.SOLVED, summary, _with_printed("", trials[0]))
 
-    def _try(self, function: Callable[..., Any]) -> list[Trial]:
+    def _solved_trials(self) -> list[Trial]:
         cases = [(Stage.EXAMPLE, "on a small example", self.example)]
         cases += [(Stage.GENERAL, "on a random input", arguments) for arguments in self.inputs]
         cases += [(Stage.EDGE, about, arguments) for about, arguments in self.edge_cases.items()]
-        trials: list[Trial] = []
-        for stage, about, arguments in cases:
-            expected = run(self.solution, arguments).value
-            outcome = run(function, arguments)
-            trials.append(Trial(stage, about, arguments, outcome, expected))
-            if isinstance(outcome.error, EndlessLoop):
-                return trials
         if self.differentiable:
-            ours, theirs = (
-                run(partial(_gradient, f), self.example) for f in (self.solution, function)
-            )
-            trials.append(
-                Trial(
-                    Stage.GRADIENT,
-                    "when PyTorch takes its derivative",
-                    self.example,
-                    theirs,
-                    ours.value,
-                )
-            )
-        return trials
+            cases += [(Stage.GRADIENT, "when PyTorch takes its derivative", self.example)]
+        trials = _try(self.solution, [Trial(*case, Outcome(), None) for case in cases])
+        return [trial._replace(expected=trial.outcome.value) for trial in trials]
 
     def _faults(self, trials: list[Trial]) -> Iterator[tuple[int, Stage, str, str]]:
         """Yield what is wrong in the order of the stages, each with the place of its trial."""
@@ -161,10 +144,23 @@ class FunctionExercise(Exercise):
         diagnosis = advice_for(outcome.error or outcome.value)
         best, diagnosis = needed - 1, diagnosis or self.nudge
         for mistake in self.mistakes:
-            matches = _same_outcomes(trials, self._try(mistake.answer))
-            if matches[failed] and sum(matches) > best:
+            if not all(_same_outcomes([trials[failed]], _try(mistake.answer, [trials[failed]]))):
+                continue
+            matches = _same_outcomes(trials, _try(mistake.answer, trials))
+            if sum(matches) > best:
                 best, diagnosis = sum(matches), mistake.diagnosis
         return diagnosis
+
+
+def _try(function: Callable[..., Any], trials: Sequence[Trial]) -> list[Trial]:
+    """The same trials, with this function's outcomes. An endless loop ends them."""
+    tried = []
+    for trial in trials:
+        call = partial(_gradient, function) if trial.stage == Stage.GRADIENT else function
+        tried.append(trial._replace(outcome=run(call, trial.arguments)))
+        if isinstance(tried[-1].outcome.error, EndlessLoop):
+            break
+    return tried
 
 
 def _with_printed(evidence: str, trial: Trial) -> str:

@@ -2,12 +2,10 @@
 
 import json
 from pathlib import Path
-from unittest.mock import patch
 
 import torch
 
 from tabnet_course.exercises.catalogue import EXERCISES
-from tabnet_course.exercises.function_exercise import FunctionExercise
 from tabnet_course.exercises.sources import grade_source
 from tabnet_course.nn import TabNet
 from tests.exercises.other_answers import OTHER_ANSWERS
@@ -55,16 +53,7 @@ def training():
 
 
 def everything():
-    # A diagnosis tries every known mistake, so without this the work grows as their square.
-    try_afresh, tried = FunctionExercise._try, {}
-
-    def try_once(exercise, function):
-        if (key := (exercise.name, function)) not in tried:
-            tried[key] = try_afresh(exercise, function)
-        return tried[key]
-
-    with patch.object(FunctionExercise, "_try", try_once):
-        return {"catalogue": catalogue(), "learners": learners(), "training": training()}
+    return {"catalogue": catalogue(), "learners": learners(), "training": training()}
 
 
 if __name__ == "__main__":
