@@ -1,4 +1,5 @@
-"""Real tables, each with one fixed set of test rows. In six, a class has 2% to 9% of the rows.
+"""The tables, each with one fixed set of test rows. In six, one of two classes has 2% to 9% of the
+rows. All are real but Default, which its authors simulated.
 
 Defaults are chosen on the training rows of those in ``SEEN``. The others have no say.
 """

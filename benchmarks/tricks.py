@@ -1,0 +1,38 @@
+"""The time that the estimators take without each trick of ``fast/``, on the job that it is for.
+
+A trick stays only if it earns 5%. Run this with nothing else running. It only prints.
+"""
+
+from statistics import median
+from timeit import timeit
+from typing import Any
+from unittest.mock import patch
+
+from tabnet_course.fast import entry, layers, masks
+from tabnet_course.functional import sparsity_loss
+
+from .jobs import make_jobs
+
+N_ROUNDS = 5
+WITHOUT: dict[str, tuple[str, Any]] = {
+    "the fused layers": ("paper fit, small", patch.object(entry, "QUICK_FORMS", {})),
+    "the folded layers": ("paper predict", patch.object(entry, "QUICK_FORMS", {})),
+    "tiles": ("paper fit, large", patch.object(layers, "TILE_CELLS", 10**12)),
+    "Newton's method": ("paper fit, small", patch.object(layers, "sparsemax", None)),
+    "its head start": ("paper fit, wide", patch.object(masks, "WIDE", 10**9)),
+    "the quick entropy": (
+        "paper fit, wide",
+        patch.object(masks.SparsityLoss, "apply", sparsity_loss),
+    ),
+    "replay": ("paper fit, small", patch.object(entry, "replayed", lambda function: function)),
+}
+
+if __name__ == "__main__":
+    jobs = make_jobs()
+    for trick, (job, switched_off) in WITHOUT.items():
+        ratios = []
+        for _ in range(N_ROUNDS):
+            with switched_off:
+                seconds = timeit(jobs[job], number=1)
+            ratios.append(seconds / timeit(jobs[job], number=1))
+        print(f"Without {trick}, {job!r} takes {median(ratios):.2f} times as long.", flush=True)
