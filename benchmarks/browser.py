@@ -58,7 +58,6 @@ def one_visit(page: Page, address: str) -> tuple[dict[str, str], dict[str, float
     for name, chapter in WARM.items():
         page.goto(f"{address}/book/{chapter}.html")
         page.evaluate("MathJax.startup.promise")
-        page.locator("html[data-course=ready]").wait_for(state="attached")
         sizes.setdefault("Download to read a page", download_since_last_asked())
         exercise = EXERCISES[name]
         first = "First check on a later page" if times else "First check ever"

@@ -13,19 +13,19 @@ export class Editor {
     this.attributes = { "aria-label": label, spellcheck: "false", autocapitalize: "off", autocorrect: "off", translate: "no", tabindex: "0" };
     const editable = { role: "textbox", "aria-multiline": "true", contenteditable: "plaintext-only" };
     this.#plain = element("div", { ...this.attributes, ...editable, class: "plain-editor", oninput: () => onEdit(this.text) }, [...stub.childNodes]);
-    this.#plain.lastChild.textContent = this.#plain.lastChild.textContent.replace(/\n$/, "");
     this.node = element("div", { class: "editor highlight tex2jax_ignore" }, this.#plain);
   }
 
   get text() {
-    return this.#rich ? this.#rich.text() : this.#plain.innerText;
+    // In the plain element, a last line break only closes the last line.
+    return this.#rich ? this.#rich.text() : this.#plain.innerText.replace(/\n$/, "");
   }
 
   /** Setting the text is not an edit. */
   set text(text) {
     if (text === this.text) return;
     if (this.#rich) this.#rich.setText(text);
-    else this.#plain.textContent = text;
+    else this.#plain.textContent = `${text}\n`;
   }
 
   /** Point at a line, counted from 1, until the next edit. */

@@ -3,7 +3,11 @@ import { setUpExercise } from "./exercise.js";
 import { connectFigures } from "./figures.js";
 import { offerToContinue, rememberPlace } from "./place.js";
 import { showProgressInSidebar } from "./progress.js";
+import { trouble } from "./storage.js";
 import { showYourWork } from "./your-work.js";
+
+// The book's theme fails where storage is blocked, and would leave the page with no colours.
+if (trouble() === "blocked") document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
 
 document.querySelectorAll("[data-exercise]").forEach(setUpExercise);
 document.querySelectorAll("#continue-reading").forEach(offerToContinue);
@@ -11,4 +15,3 @@ document.querySelectorAll("#your-work-list").forEach(showYourWork);
 connectFigures();
 showProgressInSidebar();
 rememberPlace();
-document.documentElement.dataset.course = "ready";

@@ -6,5 +6,7 @@ if (location.protocol === "file:") {
   }
   for (const box of document.querySelectorAll("[data-exercise]")) box.dataset.state = "unavailable";
 } else {
-  import(new URL("main.js", document.currentScript.src));
+  // Unlike import(), an element holds back the page's load event until the exercises are ready.
+  const src = new URL("main.js", document.currentScript.src);
+  document.head.append(Object.assign(document.createElement("script"), { type: "module", src }));
 }

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.site.pages import SITE
 
 BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+expect.set_options(timeout=15_000)  # a page may share its core with a Python that is starting
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -50,11 +51,11 @@ def visiting(browser, site):
         problems.append(f"outside request: {route.request.url}")
         route.abort()
 
-    def visit(name=None, *, content=None, width=1280, before="", expected=None, **options):
-        """``before`` is a script to run first, and ``expected`` is part of an error to allow."""
+    def visit(name=None, *, content=None, width=1280, before="", expected=(), **options):
+        """``before`` is a script to run first, and ``expected`` has parts of errors to allow."""
 
         def note(problem):
-            if not (expected and expected in problem):
+            if not any(part in problem for part in expected):
                 problems.append(problem)
 
         context = browser.new_context(viewport={"width": width, "height": 900}, **options)
@@ -62,6 +63,7 @@ def visiting(browser, site):
         context.route(lambda url: not url.startswith(site), refuse)
         context.add_init_script(before)
         context.set_default_timeout(15_000)
+        context.set_default_navigation_timeout(60_000)
         context.on("weberror", lambda event: note(f"script error: {event.error}"))
         context.on("console", lambda line: line.type == "error" and note(line.text))
         page = context.new_page()
@@ -70,8 +72,6 @@ def visiting(browser, site):
         else:
             page.goto(f"{site}book/{name}.html")
             page.evaluate("window.MathJax?.startup?.promise")
-            if options.get("java_script_enabled", True):
-                page.locator("html[data-course=ready]").wait_for(state="attached")
         return page
 
     yield visit

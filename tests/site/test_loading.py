@@ -23,7 +23,7 @@ def test_each_exercise_comes_with_its_stub_and_help_and_owns_up_to_the_stand_in(
 
 
 def test_python_loads_on_focus_can_be_retried_and_is_kept_for_later_pages(visit):
-    page, asked = visit("glossary", expected="Failed to load resource"), []
+    page, asked = visit("glossary", expected=["Failed to load resource"]), []
     page.context.on("request", lambda request: asked.append(request.url))
     box = Box(another_tab(page, "02-softmax"), "softmax")
     box.editor.scroll_into_view_if_needed()
