@@ -22,7 +22,7 @@ from .record import processor
 
 SITE = Path(__file__).parent.parent / "_build/html"
 REPEATS = 3
-# The last is the slowest of the course's exercises to check.
+# A value, a function in NumPy, and the longest function in PyTorch.
 WARM = {"glu-by-hand": "07-gating", "softmax": "02-softmax", "decision-steps": "12-tabnet"}
 served: list[Path] = []
 
@@ -54,7 +54,8 @@ def download_since_last_asked() -> str:
 
 
 def one_visit(page: Page, address: str) -> tuple[dict[str, str], dict[str, float]]:
-    sizes, times = {}, {}
+    sizes: dict[str, str] = {}
+    times: dict[str, float] = {}
     for name, chapter in WARM.items():
         page.goto(f"{address}/book/{chapter}.html")
         page.evaluate("MathJax.startup.promise")
@@ -81,7 +82,8 @@ def main() -> None:
                 visits.append(one_visit(context.new_page(), address))
         server.shutdown()
         print(f"Chromium {browser.version}, {processor()}, {os.cpu_count()} cores\n")
-    sizes, labels = visits[0]
+    sizes, first_times = visits[0]
+    labels = sorted(first_times, key=lambda label: label.startswith("Warm"))
     medians = {label: statistics.median(times[label] for _, times in visits) for label in labels}
     print("| What | Measured |\n|---|--:|")
     for label, value in (sizes | {k: f"{v:.1f} s" for k, v in medians.items()}).items():

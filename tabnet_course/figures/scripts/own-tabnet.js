@@ -1,7 +1,7 @@
 /* A TabNet made of your own answers. It lists the parts, and says which are yours. On the course's
    site, a button runs them with the trained weights, and sets their prediction beside the course's. */
 defineFigure(({ network, columns, rows, labels, classes }, publish, onSite) => {
-  const PARTS = ["glu", "ghost-norm", "skips", "sparsemax", "attend", "next-prior", "sparsity-loss", "decision-steps"];
+  const PARTS = ["glu", "ghost-norm", "skips", "sparsemax", "next-prior", "attend", "sparsity-loss", "decision-steps"];
   const [list, buttons, outcome] = [html("ul"), controls(), readout()];
   const [advice, comparison] = [prompt(""), html("div")];
   let [site, example, own, message, isRunning] = [null, 0, null, "", false];
@@ -36,7 +36,7 @@ defineFigure(({ network, columns, rows, labels, classes }, publish, onSite) => {
     const yours = own?.probabilities[example];
     const bestOf = (probabilities) => classes[probabilities.indexOf(Math.max(...probabilities))];
     const cell = (p, concept) => html("span", { class: "share" }, html("span", { class: "bar", style: `width:calc(${p} * (100% - 3.2em));background:${colour(concept)}` }), fixed(p, 3));
-    const place = `Patch ${example + 1}, with ${rows[example][0]} for “${columns[0]}”, is ${classes[labels[example]]}. `;
+    const place = `Patch ${example + 1} (${columns[0]}: ${rows[example][0]}) is truly ${classes[labels[example]]}. `;
 
     if (site) redraw(list, PARTS.map(drawPart));
     redraw(comparison, table(["Probability", ...(site ? ["Your network"] : []), "The course’s"],
@@ -85,6 +85,7 @@ defineFigure(({ network, columns, rows, labels, classes }, publish, onSite) => {
   button.main { border-color: var(--mask); background: ${tint("mask", 0.16)}; font-weight: 600; }
   table { table-layout: fixed; }
   th, td { text-align: left; overflow-wrap: anywhere; }
+  thead th:first-child { width: 42%; }
   .share { display: flex; gap: 5px; align-items: center; white-space: nowrap; }
   .bar { flex: none; height: 12px; }
 `);
