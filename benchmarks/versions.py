@@ -1,7 +1,7 @@
 """Time this package against another copy of it: ``python -m benchmarks.versions FOLDER [ROUNDS]``.
 
-The folder holds the other ``tabnet_course``, as ``git worktree add FOLDER COMMIT`` makes it. The two
-take turns at each job. Run it with nothing else running. It only prints.
+The folder holds the other ``tabnet_course``, as ``git worktree add FOLDER COMMIT`` makes it. The
+two take turns at each job. Run it with nothing else running. It only prints.
 """
 
 import os
