@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-import torch
 from sklearn.base import ClassifierMixin
 
 from ..functional import softmax
@@ -78,9 +77,3 @@ class TabNetClassifier(ClassifierMixin, SupervisedTabNet):
                     f"{list_some(list(self.classes_))}. To change them, fit a new model."
                 )
         return self._partial_fit(X, y, sample_weight, classes)
-
-    def _checked_parameters(self) -> tuple[dict[str, Any], torch.device, np.random.Generator]:
-        parameters, device, rng = super()._checked_parameters()
-        # Class scores must travel several units. From a small head, a rare class would get there
-        # only once the noise had been memorised.
-        return parameters | {"head_scale": 1.0}, device, rng

@@ -73,4 +73,5 @@ def continue_training(
 def _has_a_wild_number(rows: Rows, n_codes: Sequence[int]) -> bool:
     is_number = torch.tensor(n_codes) == 0
     batches = rows.batches(1024, torch.device("cpu"))
-    return any((batch.inputs[:, is_number].abs() > WILD_SCORE).any() for batch in batches)
+    limit = max(WILD_SCORE, len(rows) ** 0.5)  # among many rows, a rare flag is that far out
+    return any((batch.inputs[:, is_number].abs() > limit).any() for batch in batches)

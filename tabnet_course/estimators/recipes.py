@@ -18,16 +18,18 @@ ENOUGH_RARE_ROWS = 100
 FIXED = [name for name, facts in FACTS.items() if facts["fixed"]]
 
 
-def held_out_share(parameters: Mapping[str, Any], strata: np.ndarray) -> float:
-    """``validation_fraction``, or twice that where it would hold few rows of a rare class.
-
-    A few dozen of those cannot show when to stop. A refit then trains on them, so none is lost.
-    """
+def allow_for_a_rare_class(parameters: Mapping[str, Any], strata: np.ndarray) -> dict[str, Any]:
+    """The parameters, changed if a class has under a third of an even share of the rows."""
     share, counts = parameters["validation_fraction"], np.bincount(strata)
     counts = counts[counts > 0]
-    is_rare = counts.min() < counts.mean() / 3 and share * counts.min() < ENOUGH_RARE_ROWS
+    if counts.min() >= counts.mean() / 3:
+        return dict(parameters)
+    # A few dozen of its rows cannot show when to stop. A refit trains on them, so none is lost.
     refits = resolve_settings(parameters, math.ceil(len(strata) * (1 - share))).refit
-    return 2 * share if is_rare and refits and share <= 0.1 else share
+    if refits and share <= 0.1 and share * counts.min() < ENOUGH_RARE_ROWS:
+        share *= 2
+    # Its score must travel far. From a small head, it gets there only once the noise is memorised.
+    return {**parameters, "validation_fraction": share, "head_scale": 1.0}
 
 
 def resolve_settings(

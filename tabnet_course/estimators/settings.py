@@ -65,7 +65,7 @@ class Settings:
     momentum: float = setting(0.1, 0.1, SHARE)
     attention_scale: float = setting(1.0, 0.2)  # where the scale of the attention's norm starts
     score_gain: float | None = setting(None, 6.0, POSITIVE, fixed=True)
-    head_scale: float = setting(1.0, 0.1)  # of a regressor's first head weights
+    head_scale: float = setting(1.0, 0.1)  # of the head's first weights
     head_bias: bool = setting(False, True)  # absent from format 1, whose heads have none
     # Its inputs
     scaling: str = setting("standard", "quantile", fixed=True)

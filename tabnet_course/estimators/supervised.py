@@ -15,7 +15,7 @@ from .examples import encode_eval_set, read_first, read_later
 from .fitting import blank_rates, train_network
 from .online import ONE_PASS_AT_A_TIME, continue_training, fresh_state
 from .pretrainer import TabNetPretrainer, fitted_pretrainer
-from .recipes import held_out_share
+from .recipes import allow_for_a_rare_class
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -49,9 +49,9 @@ class SupervisedTabNet(TabNetEstimator):
         )
         own = None if eval_set is None else encode_eval_set(eval_set, encoding, targets)
         strata = targets.strata(examples.targets)
-        share = held_out_share(parameters, strata)
+        parameters = allow_for_a_rare_class(parameters, strata)
         training, validation = split_table(
-            examples.encoded(encoding), own, strata, share, device, rng
+            examples.encoded(encoding), own, strata, parameters["validation_fraction"], device, rng
         )
         if len(training) == len(examples.frame):  # no row is held out, so there is none to add
             parameters["refit"] = False

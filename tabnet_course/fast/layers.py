@@ -38,10 +38,8 @@ def transform(transformer: Any, x: Tensor, compiled: bool) -> Tensor:
 
 def attend(attention: Any, a: Tensor, prior: Tensor, compiled: bool) -> Tensor:
     """An attentive transformer."""
-    scores, normaliser = (
-        prior * normalise(attention.norm, attention.linear.weight @ a),
-        attention.normaliser,
-    )
+    scores = prior * normalise(attention.norm, attention.linear.weight @ a)
+    normaliser = attention.normaliser
     if isinstance(normaliser, Scaled):
         scores, normaliser = normaliser.factor * scores, normaliser.normalise
     if normaliser is sparsemax:

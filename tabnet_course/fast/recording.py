@@ -27,13 +27,11 @@ _PRIVATE_NAMES = aten.add.Tensor._op, aten.add.Tensor._schema
 class Recording(TorchDispatchMode):
     """The kernels that run inside ``with``, each bound to the tensors that it read and wrote.
 
-    Those tensors stay where they are, so the views of them stay valid and need no repeating. A
-    trial keeps nothing, and only finds out whether a recording would be complete.
+    Those tensors stay where they are, so the views of them stay valid and need no repeating.
     """
 
-    def __init__(self, *, is_trial: bool = False) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.is_trial = is_trial
         self.calls: list[Callable[[], Any]] = []
         self.n_bytes, self.is_complete, self.is_paused = 0, True, False
 
@@ -56,8 +54,6 @@ class Recording(TorchDispatchMode):
             self.n_bytes += sum(each.nbytes for each in results if each is not None)
         if not can_repeat or self.n_bytes > MOST_BYTES:
             self.calls, self.is_complete = [], False
-        elif self.is_trial:
-            return
         elif op._schema.is_mutable:
             self.calls.append(partial(op._op, *args, **kwargs))
         elif len(results) == 1 and (writing := _writing_form(op)):
@@ -70,7 +66,7 @@ class Recording(TorchDispatchMode):
         self.is_paused = True
         call()
         self.is_paused = False
-        if self.is_complete and not self.is_trial:
+        if self.is_complete:
             self.calls.append(call)
 
     @torch.inference_mode()

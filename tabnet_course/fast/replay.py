@@ -5,7 +5,6 @@ views and tensors. Every batch of one shape runs the same kernels, so all that i
 This is to a CPU what a CUDA graph is to a GPU.
 """
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from functools import partial
@@ -17,7 +16,7 @@ _recording: ContextVar[Any] = ContextVar("the recording in progress", default=No
 
 
 def replayed(function: Callable[..., Sequence[Tensor]]) -> Any:
-    """A function of CPU tensors that is recorded at its third call with given shapes.
+    """A function of CPU tensors that is recorded at its second call with given shapes.
 
     It must depend on nothing that changes but tensors. Each replay overwrites the last's results.
     """
@@ -25,7 +24,7 @@ def replayed(function: Callable[..., Sequence[Tensor]]) -> Any:
         from .recording import Recording
     except (ImportError, AttributeError):
         return function
-    n_calls: Counter[Any] = Counter()
+    seen: set[Any] = set()
     recorded: dict[Any, tuple[Recording, list[Tensor], Sequence[Tensor]] | None] = {}
 
     def call(*inputs: Tensor) -> Sequence[Tensor]:
@@ -36,20 +35,17 @@ def replayed(function: Callable[..., Sequence[Tensor]]) -> Any:
                 kept.copy_(new)
             recording.replay()
             return results
-        n_calls[shapes] += 1
-        if shapes in recorded or n_calls[shapes] == 1:
+        if shapes in recorded or shapes not in seen:
+            seen.add(shapes)
             return function(*inputs)
         kept_inputs = [each.clone() for each in inputs]
-        with Recording(is_trial=n_calls[shapes] == 2) as recording:
+        with Recording() as recording:
             token = _recording.set(recording)
             try:
                 results = function(*kept_inputs)
             finally:
                 _recording.reset(token)
-        if not recording.is_complete:
-            recorded[shapes] = None
-        elif not recording.is_trial:
-            recorded[shapes] = (recording, kept_inputs, results)
+        recorded[shapes] = (recording, kept_inputs, results) if recording.is_complete else None
         return results
 
     return call

@@ -51,7 +51,7 @@ def test_a_function_that_branches_on_a_value_is_never_replayed():
     assert results == [2, 2, 2, -2, 3]
 
 
-@pytest.mark.parametrize(("most_bytes", "n_runs"), [(100, 6), (10_000, 3)])
+@pytest.mark.parametrize(("most_bytes", "n_runs"), [(100, 6), (10_000, 2)])
 def test_too_large_a_recording_is_dropped(monkeypatch, most_bytes, n_runs):
     monkeypatch.setattr(recording, "MOST_BYTES", most_bytes)
     runs = []

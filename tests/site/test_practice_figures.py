@@ -62,11 +62,6 @@ def test_a_switch_compares_the_stored_runs_with_and_without_its_change(visit, vi
     ]
     state = numbers(figure)
     assert_close(torch.stack([state.without, state.within]), torch.tensor(expected))
-    off_the_scale = figure.locator("svg text", has_text="→")
-    wildest = [f"{error / trees:.2f} →" for error in runs["error"].nlargest(2)]
-    assert off_the_scale.text_content() in wildest
-    dots = [dot.bounding_box() for dot in figure.locator("svg circle").all()]
-    assert max(dot["x"] + dot["width"] for dot in dots) < off_the_scale.bounding_box()["x"]
 
 
 def test_the_api_reference_has_every_exported_name_and_links_to_chapters(visit):

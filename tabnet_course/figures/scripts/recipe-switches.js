@@ -2,7 +2,6 @@
    paper's recipe, and the other takes each away from the default. A dot is one seed's error over XGBoost's.
    Choosing a change shows its effect on the error, the time and the zeros in the masks. */
 defineFigure(({ changes, tables }, publish) => {
-  const isOnScale = (ratio) => ratio <= 2; // one wild run would squash all the others together
   let [chosen, isAdding, change] = [0, true, 2];
   const [plot, numbers] = [svg("g"), readout()];
   const then = (apply) => () => {
@@ -25,22 +24,18 @@ defineFigure(({ changes, tables }, publish) => {
     const lines = isAdding
       ? [["paper", upTo(0), -1], ...changes.map((name, c) => [`+ ${name}`, upTo(c + 1), c])]
       : [["default", find(changes), -1], ...changes.slice(1).map((name, c) => [`− ${name}`, without(c + 1), c + 1])];
-    const everyRatio = lines.flatMap(([, run]) => run.ratios);
-    const ratios = everyRatio.filter(isOnScale).concat(1);
-    const right = everyRatio.every(isOnScale) ? 314 : 276; // room to name a run that is off the scale
+    const ratios = lines.flatMap(([, run]) => run.ratios).concat(1);
     const step = [0.05, 0.1, 0.2, 0.5, 1].find((size) => Math.max(...ratios) - Math.min(...ratios) < 4 * size);
     const [low, high] = [Math.floor(Math.min(...ratios) / step), Math.ceil(Math.max(...ratios) / step)];
-    const [x, y] = [scale([low * step, high * step], [122, right]), scale([-0.5, lines.length - 0.5], [20, 228])];
+    const [x, y] = [scale([low * step, high * step], [122, 314]), scale([-0.5, lines.length - 0.5], [20, 228])];
     redraw(plot,
       range(high - low + 1).map((k) => (low + k) * step).map((tick) => [line([[x(tick), 20], [x(tick), 228]], { class: "grid" }), label([x(tick), 243], fixed(tick, step < 0.1 ? 2 : 1), NOTE)]),
       line([[x(1), 16], [x(1), 228]], { class: "axis dashed" }), label([x(1), 12], "XGBoost", NOTE),
       label([211, 261], "test error over XGBoost’s", NOTE),
-      isAdding && line(lines.flatMap(([, run], k) => (isOnScale(mean(run.ratios)) ? [[x(mean(run.ratios)), y(k)]] : [])), { class: "axis" }),
+      isAdding && line(lines.map(([, run], k) => [x(mean(run.ratios)), y(k)]), { class: "axis" }),
       lines.map(([name, run, c], k) => [
         label([112, y(k) + 4], name, { ...END, "font-weight": c === change ? 700 : 400 }),
-        run.ratios.map((ratio) => (isOnScale(ratio)
-          ? dot([x(ratio), y(k)], c === change ? 5 : 3.5, { fill: tint(c === change ? "mask" : "feature", 0.8) })
-          : label([328, y(k) + 4], `${fixed(ratio)} →`, { ...END, fill: ink(c === change ? "mask" : "feature") })))]));
+        run.ratios.map((ratio) => dot([x(ratio), y(k)], c === change ? 5 : 3.5, { fill: tint(c === change ? "mask" : "feature", 0.8) }))]));
     const [off, on] = isAdding ? [upTo(change), upTo(change + 1)] : [without(change), find(changes)];
     redraw(numbers,
       para(strong("mask", changes[change]), isAdding ? ", after the changes above it" : ", with all the other changes"),
