@@ -1,11 +1,11 @@
 """The figures of masks, gates and normalisation compute what the package computes."""
 
 import torch
-from tabnet_course.functional.normalisation import ghost_batch_norm
 from torch.testing import assert_close
 
 from tabnet_course.exercises.catalogue.selection import soft_question
 from tabnet_course.functional import glu
+from tabnet_course.nn import GhostBatchNorm
 from tests.site.driving import given, numbers, random_drags
 
 
@@ -34,7 +34,7 @@ def test_ghost_noise(visit):
     for power in (1, 4, 8):
         figure.locator("input").fill(str(power))
         runs = torch.cat([one.expand(30, 1), companions[:, : 2**power - 1]], dim=1).reshape(-1, 1)
-        expected = ghost_batch_norm(runs, one, 0 * one, 2**power).output[:: 2**power, 0]
+        expected = GhostBatchNorm(1, 2**power).double()(runs)[:: 2**power, 0]
         assert_close(numbers(figure).results, expected)
 
 
