@@ -7,6 +7,7 @@ two take turns at each job. Run it with nothing else running. It only prints.
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -26,8 +27,12 @@ def seconds(worker: Any, job: str) -> float:
 
 
 def main(other: Path, n_rounds: int) -> None:
-    with start(JOBS.parent.parent) as ours, start(other) as theirs:
-        names, _ = (worker.stdout.readline().strip().split("\t") for worker in (ours, theirs))
+    # One sets up after the other, since two processes that each use every core stall each other.
+    with ExitStack() as stack:
+        ours = stack.enter_context(start(JOBS.parent.parent))
+        names = ours.stdout.readline().strip().split("\t")
+        theirs = stack.enter_context(start(other))
+        theirs.stdout.readline()
         for job in names:
             pairs = [(seconds(ours, job), seconds(theirs, job)) for _ in range(n_rounds + 1)]
             ratios = sorted(mine / other for mine, other in pairs[1:])  # the first warms up
