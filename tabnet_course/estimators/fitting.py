@@ -66,7 +66,7 @@ def train_network(
         trainer = Trainer(
             network,
             objective,
-            make_optimizers(network, settings.weight_decay, settings.optimizer, rates),
+            make_optimizers(network, settings.weight_decay, settings.optimizer, rates, accelerate),
             schedule,
             settings.batch_size,
             lambda_sparse,

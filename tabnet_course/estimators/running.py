@@ -1,5 +1,6 @@
 """Run a fitted network over many rows."""
 
+import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -7,11 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..fast import accelerate
+from ..fast import accelerate, two_at_a_time
 from ..functional import softmax
 from ..nn.table_network import TableNetwork
 
-BLOCK_ROWS = 2**15
+BLOCK_ROWS = 2**14
 CHUNK_CELLS = 2**18  # in the widest layer
 
 
@@ -29,7 +30,6 @@ def explanations_of(network: TableNetwork, inputs: Tensor) -> list[Tensor]:
     return [steps.importance, steps.masks.transpose(0, 1), steps.contributions.T]
 
 
-@torch.inference_mode()
 def run_in_chunks(
     network: TableNetwork,
     compute: Callable[..., Sequence[Tensor]],
@@ -49,16 +49,22 @@ def run_in_chunks(
     size = max(64, CHUNK_CELLS // max(max(each.weight.shape) for each in linears))
     quick = accelerate(network, compiled=compiled)
     gathered: list[np.ndarray] = []
-    done = 0
-    while done < n_rows:
-        block = fetch(slice(done, done + BLOCK_ROWS))
+    first_result = threading.Lock()
+
+    @torch.inference_mode()
+    def run_block(rows: slice) -> None:
+        block = fetch(rows)
         for start in range(0, len(block[0]), size):
             chunk = (
                 torch.asarray(array[start : start + size], copy=True).to(weights) for array in block
             )
             parts = [part.cpu().numpy() for part in compute(quick, *chunk)]
-            gathered = gathered or [np.empty((n_rows, *p.shape[1:]), p.dtype) for p in parts]
+            with first_result:
+                if not gathered:
+                    gathered.extend(np.empty((n_rows, *p.shape[1:]), p.dtype) for p in parts)
             for whole, part in zip(gathered, parts, strict=True):
-                whole[done : done + len(part)] = part
-            done += len(parts[0])
+                whole[rows][start : start + size] = part
+
+    blocks = [slice(start, start + BLOCK_ROWS) for start in range(0, n_rows, BLOCK_ROWS)]
+    two_at_a_time(run_block, blocks, is_safe=quick is not network)
     return gathered

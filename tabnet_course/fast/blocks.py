@@ -1,8 +1,8 @@
 """A whole feature transformer in one pass: the same numbers as its plain form, in fewer calls."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -12,6 +12,7 @@ from .products import add_product, product
 
 aten = torch.ops.aten
 SKIP_FACTOR = math.sqrt(0.5)
+WORTH_FORGETTING = 2**19  # cells in a block. Fresh memory for more costs more than redoing the work.
 
 
 def member_product(weight: Tensor, x: Tensor) -> Tensor:
@@ -25,6 +26,38 @@ def member_product(weight: Tensor, x: Tensor) -> Tensor:
 
 def _values_and_gates(h: Tensor, n_members: int) -> tuple[Tensor, ...]:
     return h.view(n_members, 2, -1).unbind(1)
+
+
+def _gate(h: Tensor, x: Tensor, n_members: int, has_skip: bool) -> Tensor:
+    """A block's output, from its input x and its normalised h. The gates in h are overwritten."""
+    values, gates = _values_and_gates(h, n_members)
+    gates.sigmoid_()
+    if has_skip:
+        return torch.addcmul(x.view_as(values), values, gates).mul_(SKIP_FACTOR).view_as(x)
+    return (values * gates).view(-1, x.shape[1])
+
+
+class Kept(NamedTuple):
+    """What the backward pass needs of one block."""
+
+    x: Any
+    h: Any
+    z: Tensor
+    weight: Tensor
+    scale: Tensor
+    shift: Tensor
+    mean: Tensor
+    rstd: Tensor
+
+
+def _refilled(blocks: list[Kept], n_members: int) -> Iterator[Kept]:
+    """Work out each x and h again, which takes no matrix product."""
+    x = blocks[0].x
+    for depth, block in enumerate(blocks):
+        gain = block.scale * block.rstd
+        h = (block.z * gain[..., None]).add_((block.shift - gain * block.mean)[..., None])
+        yield block._replace(x=x, h=h)
+        x = _gate(h, x, n_members, has_skip=depth > 0)
 
 
 class GatedBlocks(torch.autograd.Function):
@@ -53,16 +86,12 @@ class GatedBlocks(torch.autograd.Function):
         for depth, (weight, scale, shift) in enumerate(zip(weights, scales, shifts, strict=True)):
             z = member_product(weight, x).view(sizes[:3])
             h, mean, rstd = torch.native_group_norm(z, scale, shift, *sizes, eps)
-            values, gates = _values_and_gates(h, n_members)
-            gates.sigmoid_()
-            saved += [x, weight, scale, z, h, mean, rstd]
+            kept = Kept(x, h, z, weight, scale, shift, mean, rstd)
+            is_large = z.numel() >= WORTH_FORGETTING
+            saved += kept._replace(x=None if depth else x, h=None) if is_large else kept
             means.append(mean)
             rstds.append(rstd)
-            if depth:
-                x = torch.addcmul(x.view_as(values), values, gates).mul_(SKIP_FACTOR)
-            else:
-                x = values * gates
-            x = x.view(-1, n_rows)
+            x = _gate(h, x, n_members, has_skip=depth > 0)
         ctx.save_for_backward(*saved)
         statistics = [torch.cat(each).view(len(weights), -1, n_ghosts) for each in (means, rstds)]
         ctx.mark_non_differentiable(*statistics)
@@ -73,16 +102,19 @@ class GatedBlocks(torch.autograd.Function):
     @once_differentiable
     def backward(ctx: Any, upstream: Tensor | None, *_: Any) -> tuple[Tensor | None, ...]:
         saved, n_members = ctx.saved_tensors, ctx.n_members
-        blocks = [saved[start : start + 7] for start in range(0, len(saved), 7)]
+        size = len(Kept._fields)
+        blocks = [Kept(*saved[start : start + size]) for start in range(0, len(saved), size)]
         if upstream is None:
             return (None,) * (6 + len(blocks))
+        if blocks[0].h is None:
+            blocks = list(_refilled(blocks, n_members))
         grad = upstream.clone(memory_format=torch.contiguous_format)
         n_rows = grad.shape[1]
-        grad_h = torch.empty_like(blocks[0][4])
+        grad_h = torch.empty_like(blocks[0].h)
         grad_values, grad_gates = _values_and_gates(grad_h, n_members)
         by_member = grad.view(n_members, -1)
         found = []
-        for depth, (x, weight, scale, z, h, mean, rstd) in reversed(list(enumerate(blocks))):
+        for depth, (x, h, z, weight, scale, _, mean, rstd) in reversed(list(enumerate(blocks))):
             if depth:
                 grad.mul_(SKIP_FACTOR)
             values, gates = _values_and_gates(h, n_members)

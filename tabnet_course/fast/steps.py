@@ -21,7 +21,8 @@ class QuickEncoder(TabNetEncoder):
         require_width(x, self.input_norm.num_features)
         compiled, n_rows = self.compiled and x.dtype == torch.float32, len(x)
         f = normalise(self.input_norm, x.T.contiguous())
-        prior = f.new_ones(self.n_features, n_rows) if prior is None else prior.T.contiguous()
+        # Until something differs by row, one column stands for all the rows.
+        prior = f.new_ones(self.n_features, 1) if prior is None else prior.T.contiguous()
         first, *transformers = self.transformers
         a = f[:0] if isinstance(first, NoLook) else transform(first, f, compiled)[self.n_d :]
         f = f.view(self.n_features, self.feature_width, n_rows).movedim(0, -1)
@@ -32,8 +33,8 @@ class QuickEncoder(TabNetEncoder):
             masked = self.apply_mask(mask.T, f).movedim(-1, 0).flatten(0, 1)
             both = transform(transformer, masked.contiguous(), compiled)
             d, a = both.view(self.n_members, -1, n_rows).split([self.n_d, self.n_a], dim=1)
-            masks.append(mask)
-            priors.append(prior)
+            masks.append(mask.expand(-1, n_rows))
+            priors.append(prior.expand(-1, n_rows))
             decisions.append(torch.relu(d).flatten(0, 1))
             prior = update_prior(prior, mask, self.gamma)
 

@@ -1,10 +1,13 @@
-"""Train a small network on one thread.
+"""Give each thread a long job of its own.
 
 Threads meet at the end of every kernel. If the kernels are short, that costs as much as the sharing
-saves, and far more when another program holds one of the cores. The choice goes by size and not by
-the clock, so that one seed still gives one model.
+saves, and far more when another program holds one of the cores. So a small network trains on one
+thread, and two threads predict different rows. The choice goes by size and not by the clock, so
+that one seed still gives one model.
 """
 
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import torch
@@ -26,3 +29,20 @@ class OneThreadTrainer(Trainer):
             return super().train(*arguments, **keywords)
         finally:
             torch.set_num_threads(n_threads)
+
+
+def two_at_a_time(work: Callable[[Any], None], jobs: Sequence[Any], *, is_safe: bool) -> None:
+    """Do the jobs two at a time, each on half of PyTorch's threads. The earliest error is raised.
+
+    More than two would mostly wait for Python's lock.
+    """
+    n_threads = torch.get_num_threads()
+    if not is_safe or min(n_threads, len(jobs)) < 2 or torch.is_autocast_enabled("cpu"):
+        for job in jobs:
+            work(job)
+        return
+    try:
+        with ThreadPoolExecutor(2, "tabnet", torch.set_num_threads, (n_threads // 2,)) as pool:
+            list(pool.map(work, jobs))
+    finally:
+        torch.set_num_threads(n_threads)

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import torch
@@ -20,10 +20,12 @@ def make_optimizers(
     weight_decay: float,
     name: str = "adamw",
     rates: Mapping[Tensor, float] | None = None,
+    adapt: Callable[[Any], Any] = lambda kind: kind,
 ) -> list[Optimizer]:
     """With no weight decay, AdamW is the paper's Adam.
 
     The schedule sets the learning rate. ``rates`` gives some parameters a multiple of it.
+    ``adapt`` may put another class in the place of an optimiser's.
     """
     blocks = (each for each in network.modules() if isinstance(each, GLUBlock) and name == "muon")
     n_members = {block.linear.weight: getattr(block.linear, "n_members", 1) for block in blocks}
@@ -37,8 +39,8 @@ def make_optimizers(
         group = {"params": parameters, "rate": rate, "weight_decay": weight_decay / max(rate, 1)}
         (for_muon if count else for_adamw).append(group | {"n_members": count})
     fused = next(network.parameters()).device.type in ("cpu", "cuda")
-    adamw = torch.optim.AdamW(for_adamw, fused=fused)
-    return [adamw, Muon(for_muon)] if for_muon else [adamw]
+    adamw = adapt(torch.optim.AdamW)(for_adamw, fused=fused)
+    return [adamw, adapt(Muon)(for_muon)] if for_muon else [adamw]
 
 
 def orthogonalise(matrices: Tensor) -> Tensor:
