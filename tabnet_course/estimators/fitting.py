@@ -73,6 +73,7 @@ def train_network(
             rng,
             averaged_share=settings.averaged_share,
             score=score,
+            flat_epochs=settings.flat_epochs,
         )
         return accelerate(
             trainer, compiled=parameters["compiled"], cuda_graphs=parameters["cuda_graphs"]
@@ -83,7 +84,11 @@ def train_network(
         first.start_statistics(training)
     best_epoch = first.train(training, validation, settings.max_epochs, settings.patience, verbose)
     n_updates, mishap = first.n_updates, first.mishap
+    if validation is not None:
+        objective.note_validation(first.history[best_epoch - 1].validation_loss)
     if settings.refit and mishap is None:
+        if isinstance(objective, NoisyPrediction):
+            objective.soften()
         whole, refitted = Rows.of(training.table), copy.deepcopy(network)
         n_epochs, schedule, lambda_sparse = plan_refit(settings, len(whole), best_epoch)
         second = trainer_for(refitted, schedule, lambda_sparse)

@@ -16,22 +16,24 @@ RECIPES = {
     "paper": Settings(),
     "modern": Settings(**{name: facts["modern"] for name, facts in FACTS.items()}),
 }
-ENOUGH_RARE_ROWS = 100
+ENOUGH_ROWS, ENOUGH_RARE_ROWS = 200, 100  # to validate on
+FEWEST_FLAT_UPDATES = 80
 FIXED = [name for name, facts in FACTS.items() if facts["fixed"]]
 
 
-def allow_for_a_rare_class(parameters: Mapping[str, Any], strata: np.ndarray) -> dict[str, Any]:
-    """The parameters, changed if a class has under a third of an even share of the rows."""
+def allow_for_few_rows(parameters: Mapping[str, Any], strata: np.ndarray) -> dict[str, Any]:
+    """The parameters, changed for a small table, or a class with under a third of an even share."""
     share, counts = parameters["validation_fraction"], np.bincount(strata)
     counts = counts[counts > 0]
-    if counts.min() >= counts.mean() / 3:
-        return dict(parameters)
-    # A few dozen of its rows cannot show when to stop. A refit trains on them, so none is lost.
+    has_rare_class = counts.min() < counts.mean() / 3
+    # A few dozen rows cannot show when to stop. A refit trains on them, so none is lost.
     refits = resolve_settings(parameters, math.ceil(len(strata) * (1 - share))).refit
-    if refits and share <= 0.1 and share * counts.min() < ENOUGH_RARE_ROWS:
+    lacks_rare_rows = has_rare_class and share * counts.min() < ENOUGH_RARE_ROWS
+    if refits and share <= 0.1 and (lacks_rare_rows or share * len(strata) < ENOUGH_ROWS):
         share *= 2
-    # Its score must travel far. From a small head, it gets there only once the noise is memorised.
-    return {**parameters, "validation_fraction": share, "head_scale": 1.0}
+    # A rare class's score must travel far. From a small head, the noise is memorised first.
+    head = {"head_scale": 1.0} if has_rare_class else {}
+    return {**parameters, **head, "validation_fraction": share}
 
 
 def resolve_settings(
@@ -71,6 +73,9 @@ def resolve_settings(
     n_epochs = 100 if is_paper else 50 if n_rows < 5_000 else 32
     n_updates = _clip(n_epochs * n_batches, 300 if is_paper else 150, 8_000)
     max_epochs = chosen.setdefault("max_epochs", max(math.ceil(n_updates / n_batches), 3))
+    if not is_paper and "patience" not in chosen:  # the user's patience is the only rule
+        fewest = _clip(math.ceil(FEWEST_FLAT_UPDATES / n_batches), 3, 10)
+        chosen["flat_epochs"] = max(max_epochs // 10, fewest)
     patience = max(max_epochs // 4, 10) if is_paper else max(max_epochs // 5, 8)
     chosen.setdefault("patience", patience)
     chosen.setdefault("decay_every", math.ceil(max_epochs * n_batches / 3))
@@ -83,7 +88,7 @@ def _for_table_size(recipe: Settings, n_rows: int) -> dict[str, Any]:
         # Few rows are little evidence for fine curves or choices by row, and are soon learned.
         "score_gain": recipe.score_gain and _clip(n_rows / 1_500, 0.5, recipe.score_gain),
         "n_bins": recipe.n_bins // 2 if n_rows < 10_000 else recipe.n_bins,
-        "curve_rate": min(max(n_rows / 40_000, 0.1), recipe.curve_rate),
+        "curve_rate": min(max(n_rows / 16_000, 0.25), recipe.curve_rate),
         "transformer_rate": _clip(n_rows / 40_000, 0.25, recipe.transformer_rate),
         "attention_rate": _clip(n_rows / 10_000, 0.25, recipe.attention_rate),
         # Among few rows a useless column can look useful, and there are few updates to close it in.

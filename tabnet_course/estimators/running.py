@@ -13,7 +13,7 @@ from ..functional import softmax
 from ..nn.table_network import TableNetwork
 
 BLOCK_ROWS = 2**14
-CHUNK_CELLS = 2**18  # in the widest layer
+CHUNK_CELLS = 2**19  # in the widest layer
 
 
 def outputs_of(network: TableNetwork, inputs: Tensor) -> list[Tensor]:

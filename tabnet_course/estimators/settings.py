@@ -79,7 +79,7 @@ class Settings:
     # Its training
     lambda_sparse: float = setting(1e-4, 0.005, NOT_NEGATIVE)
     fading_sparsity: bool = setting(False, True)  # its weight falls with the loss
-    mask_noise: float = setting(0.0, 1.1, fixed=True)
+    mask_noise: float = setting(0.0, 0.9, fixed=True)
     optimizer: str = setting("adamw", "muon", one_of("adamw", "muon"))
     learning_rate: float = setting(0.02, 0.02, POSITIVE)
     # Four parts learn at a multiple of that rate.
@@ -96,6 +96,7 @@ class Settings:
     batch_size: int = setting(0, 0, whole(2))
     max_epochs: int = setting(0, 0, whole(1))
     patience: int = setting(0, 0, whole(0))
+    flat_epochs: int = setting(0, 0)  # of a flat validation loss, after which training stops
 
 
 FACTS = {each.name: each.metadata for each in fields(Settings)}

@@ -25,7 +25,7 @@ from .migration import redirects
 from .online import ONE_PASS_AT_A_TIME, continue_training, fresh_state
 from .packing import NotSaved
 from .pretrainer import TabNetPretrainer, fitted_pretrainer
-from .recipes import allow_for_a_rare_class
+from .recipes import allow_for_few_rows
 from .validation import as_scorer, check_splitter, last_split, network_scorer, read_eval_set
 
 MAY_BE_CODE = ("eval_metric", "validation_splitter")
@@ -74,7 +74,7 @@ class SupervisedTabNet(TabNetEstimator):
         own = None if eval_set is None else read_eval_set(eval_set, encoding, targets)
         chosen = None if splitter is None else last_split(splitter, X, y, groups, examples)
         strata = targets.strata(examples.targets)
-        parameters = allow_for_a_rare_class(parameters, strata)
+        parameters = allow_for_few_rows(parameters, strata)
         table, own_table = examples.encoded(encoding), own.encoded(encoding) if own else None
         share = parameters["validation_fraction"]
         training, validation = split_table(table, own_table, strata, share, device, rng, chosen)

@@ -12,7 +12,9 @@ from .products import add_product, product
 
 aten = torch.ops.aten
 SKIP_FACTOR = math.sqrt(0.5)
-WORTH_FORGETTING = 2**19  # cells in a block. Fresh memory for more costs more than redoing the work.
+WORTH_FORGETTING = (
+    2**19
+)  # cells in a block. Fresh memory for more costs more than redoing the work.
 
 
 def member_product(weight: Tensor, x: Tensor) -> Tensor:

@@ -17,7 +17,6 @@ from torch import Generator, Tensor, nn
 from .tabnet import AttentiveTransformer, FeatureTransformer
 
 SURPLUS = 1.15  # the preferences sum to more than 1, so that sparsemax cuts the smallest to zero
-NOISE_BEFORE_MASK = 0.4  # even a column with the whole mask is not read exactly
 
 
 def mask_with_noise(mask: Tensor, f: Tensor, level: Tensor, generator: Generator) -> Tensor:
@@ -25,7 +24,8 @@ def mask_with_noise(mask: Tensor, f: Tensor, level: Tensor, generator: Generator
     *others, n_features = f.shape
     draws = f.new_empty(n_features, *others).uniform_(-(3**0.5), 3**0.5, generator=generator)
     noise = level * draws.movedim(0, -1)  # the draws have a standard deviation of 1
-    return mask * (f + NOISE_BEFORE_MASK * noise) + noise / n_features
+    # The noise before the mask is for tables that are hard to predict, and so it fades sooner.
+    return mask * (f + level * noise) + noise / n_features
 
 
 @contextmanager

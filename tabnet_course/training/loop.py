@@ -20,6 +20,7 @@ from .schedules import Schedule
 from .statistics import measure_statistics
 
 BATCHES_TO_SETTLE = 100
+FLAT = 1.005  # the highest loss of a flat stretch, over its lowest
 
 
 class Epoch(NamedTuple):
@@ -80,6 +81,7 @@ class Trainer:
     averaged_share: float = 0.0  # of the latest updates, whose mean weights are judged and kept
     largest_gradient: float | None = None  # a longer one is scaled down to this norm
     score: Callable[[nn.Module], float] | None = None  # of the validation rows; higher is better
+    flat_epochs: int = 0  # stop once the validation loss has been flat for so many; 0 never does
     n_updates: int = 0
     history: list[Epoch] = field(default_factory=list)
     mishap: BaseException | None = None  # what cut training short, once it had weights to keep
@@ -116,7 +118,7 @@ class Trainer:
                         best_weights = copy_weights(self.judged)
                         least_badness, best_epoch = epoch.badness, number
                     report(epoch.train_loss, epoch.validation_loss)
-                    if patience and number - best_epoch >= patience:
+                    if (patience and number - best_epoch >= patience) or self._is_flat():
                         break
             except (FloatingPointError, KeyboardInterrupt) as stop:
                 if not best_epoch:
@@ -141,8 +143,15 @@ class Trainer:
             epoch = Epoch(train_loss, math.nan, rate)
         else:
             epoch = Epoch(train_loss, held_out_loss, rate, self._validation_score())
+            self.objective.note_validation(held_out_loss)
         self.history.append(epoch)
         return epoch
+
+    def _is_flat(self) -> bool:
+        """On a flat stretch, chance still gives new best epochs, so patience may never run out."""
+        losses = [epoch.validation_loss for epoch in self.history[-self.flat_epochs - 1 :]]
+        is_judged = 0 < self.flat_epochs < len(losses) and self.score is None
+        return is_judged and max(losses) < FLAT * min(losses)
 
     def _validation_score(self) -> float:
         return self.score(self.judged) if self.score else math.nan

@@ -68,6 +68,9 @@ class Objective(nn.Module):
     def sparsity_weight(self, lambda_sparse: float) -> Tensor | float:
         return lambda_sparse
 
+    def note_validation(self, loss: float) -> None:
+        """The loop calls this after each epoch, if there are validation rows."""
+
 
 class Prediction(Objective):
     """Predict the targets."""
@@ -91,9 +94,13 @@ class NoisyPrediction(Prediction):
     The better the table can be predicted, the more a weak column is worth keeping. So the noise
     follows the share of the loss that is still unexplained, and so may the sparsity loss.
     ``constant_loss`` is the loss of the best prediction that reads no row.
+
+    That share is measured on the validation rows, once there is a loss for them. The training loss
+    also falls when the network memorises, which is just when the noise should stay.
     """
 
     unexplained: Tensor
+    pace: Tensor
 
     def __init__(
         self, plain: Prediction, constant_loss: float, noise: float, fading_sparsity: bool
@@ -102,6 +109,7 @@ class NoisyPrediction(Prediction):
         self.constant_loss = max(constant_loss, 1e-6)
         self.noise, self.fading_sparsity = noise, fading_sparsity
         self.register_buffer("unexplained", torch.tensor(1.0))
+        self.register_buffer("pace", torch.tensor(0.2))  # at which it follows the training loss
 
     def forward(
         self, network: TableNetwork, batch: Batch, generator: Generator
@@ -111,11 +119,19 @@ class NoisyPrediction(Prediction):
         with noisy_masks(network.body.encoder, self.noise * self.unexplained.sqrt(), generator):
             loss, masks = super().forward(network, batch, generator)
         latest = (loss.detach() / self.constant_loss).clamp(0, 1)
-        self.unexplained.lerp_(latest.to(self.unexplained), 0.2)
+        self.unexplained.lerp_(latest.to(self.unexplained), self.pace)
         return loss, masks
 
     def sparsity_weight(self, lambda_sparse: float) -> Tensor | float:
         return lambda_sparse * self.unexplained if self.fading_sparsity else lambda_sparse
+
+    def note_validation(self, loss: float) -> None:
+        self.unexplained.fill_(min(loss / self.constant_loss, 1))
+        self.pace.zero_()
+
+    def soften(self) -> None:
+        """For a refit. The columns are chosen by then, and noise blurs a nearly exact fit most."""
+        self.noise *= self.unexplained.item() ** 0.25
 
 
 class Reconstruction(Objective):

@@ -14,12 +14,13 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 
 from tabnet_course import TabNetClassifier
-from tabnet_course.fast import accelerate, layers
+from tabnet_course.fast import accelerate, blocks, layers
 from tabnet_course.fast.masks import QuickSparsemax, SparsityLoss
 from tabnet_course.functional import entmax15, softmax, sparsemax, sparsity_loss
 from tabnet_course.nn import FeatureTransformer, TabNet, TabNetAutoencoder
 from tabnet_course.nn.modern import Scaled
 from tabnet_course.nn.selecting import make_selective, noisy_masks
+from tabnet_course.training.optimizers import make_optimizers
 from tests.estimators.helpers import UNTRAINED, numbers
 
 both_modes = pytest.mark.parametrize(
@@ -85,6 +86,7 @@ def test_outputs_masks_gradients_and_statistics_agree(
         evaluated = vars(plain.eval()(x, *more))
     with (
         patch.object(layers, "TILE_CELLS", tile_cells),
+        patch.object(blocks, "WORTH_FORGETTING", tile_cells // 2),
         patch.object(torch, "get_num_threads", lambda: n_threads),
         patch.object(FeatureTransformer, "forward", None),  # so the quick forms are what runs
     ):
@@ -150,3 +152,29 @@ for remove in (
     assert model.score(*numbers(300, seed=1)) > 0.85
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_fit_does_not_import_pytorchs_compiler():
+    code = """
+import sys
+from tests.estimators.helpers import TINY, numbers
+import tabnet_course
+tabnet_course.TabNetClassifier(**TINY, max_epochs=2, device="cpu").fit(*numbers(300))
+assert "torch._dynamo" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("name", ["adamw", "muon"])
+def test_the_quick_optimisers_take_the_same_steps(name):
+    def weights_after_steps(*adapt):
+        torch.manual_seed(0)
+        network, x = TabNet(5, 2), torch.randn(40, 5)
+        optimizers = make_optimizers(network, 0.1, name, None, *adapt)
+        for _ in range(3):
+            network(x).output.square().mean().backward()
+            for optimizer in optimizers:
+                optimizer.step()
+        return network.state_dict()
+
+    assert_close(weights_after_steps(accelerate), weights_after_steps(), rtol=0, atol=0)
