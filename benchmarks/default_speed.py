@@ -14,6 +14,7 @@ from unittest.mock import patch
 import torch
 
 from tabnet_course import TabNetClassifier, TabNetRegressor
+from tabnet_course.estimators import fitting
 from tabnet_course.fast import entry
 
 from .measuring import in_new_process, measure, typical_seconds
@@ -45,6 +46,7 @@ def costs(table: str, n_rows: int, model: str) -> dict[str, float]:
         fit, X = partial(fit_catboost, rows, SEED), for_catboost(X)
     if model == "plain":
         patch.object(entry, "_can_stand_in_for", return_value=False).start()
+        patch.object(fitting, "without_compiler", lambda kind: kind).start()
     start = processor_seconds()
     fitted, _, megabytes = measure(fit)
     seconds = processor_seconds() - start

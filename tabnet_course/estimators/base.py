@@ -55,7 +55,7 @@ class TabNetEstimator(BaseEstimator):
             and that differ more from row to row. The paper's recipe has no such factor by default.
         lambda_sparse: The weight of the sparsity loss. A value that you give is used as it is. The
             modern recipe's own value fades in a classifier's or a regressor's ``fit``, in
-            proportion to the training loss.
+            proportion to the validation loss.
         batch_size: Rows in an update.
         virtual_batch_size: Rows in a ghost batch. From ``batch_size`` up, it is plain batch norm.
         momentum: The weight of the newest batch in batch norm's running statistics.
@@ -69,10 +69,13 @@ class TabNetEstimator(BaseEstimator):
             in place of one cycle.
         decay_every: See ``decay_rate``. By default, a third of the planned updates.
         max_epochs: The most passes over the training rows.
-        patience: Stop after this many epochs with no new best one. 0 never stops.
+        patience: Stop after this many epochs with no new best one. 0 never stops. If you give
+            neither this nor ``eval_metric``, the modern recipe also stops once the validation
+            loss has stayed within 0.5% for several epochs.
         validation_fraction: The share of rows to hold out when there is no ``eval_set``. With 0,
             or if it comes to fewer than 5 rows, all rows are trained on and the last weights kept.
-            Before a refit, a share of up to 0.1 is doubled if it holds few rows of a rare class.
+            Before a refit, a share of up to 0.1 is doubled if it holds under 200 rows, or few rows
+            of a rare class.
         categorical_features: Names of columns of numbers that are really codes, such as postcodes.
             Text, category and boolean columns need no listing.
         device: ``"auto"`` picks CUDA, then MPS, then the CPU, or else the device that the

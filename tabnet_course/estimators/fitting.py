@@ -11,7 +11,7 @@ import torch
 from sklearn.exceptions import ConvergenceWarning
 from torch import Tensor
 
-from ..fast import accelerate
+from ..fast import accelerate, without_compiler
 from ..nn.table_network import TableNetwork
 from ..tables.encoding import TableEncoding
 from ..training.loop import Trainer
@@ -66,7 +66,9 @@ def train_network(
         trainer = Trainer(
             network,
             objective,
-            make_optimizers(network, settings.weight_decay, settings.optimizer, rates, accelerate),
+            make_optimizers(
+                network, settings.weight_decay, settings.optimizer, rates, without_compiler
+            ),
             schedule,
             settings.batch_size,
             lambda_sparse,
@@ -84,8 +86,6 @@ def train_network(
         first.start_statistics(training)
     best_epoch = first.train(training, validation, settings.max_epochs, settings.patience, verbose)
     n_updates, mishap = first.n_updates, first.mishap
-    if validation is not None:
-        objective.note_validation(first.history[best_epoch - 1].validation_loss)
     if settings.refit and mishap is None:
         if isinstance(objective, NoisyPrediction):
             objective.soften()

@@ -84,7 +84,8 @@ class GatedBlocks(torch.autograd.Function):
         sizes = (1, n_groups, n_rows // n_ghosts, n_groups)  # one group for each ghost's channel
         ctx.sizes, ctx.n_members = sizes, n_members
         scales, shifts = (each.repeat_interleave(n_ghosts, dim=1) for each in (scales, shifts))
-        saved, means, rstds = [], [], []
+        saved: list[Tensor | None] = []
+        means, rstds = [], []
         for depth, (weight, scale, shift) in enumerate(zip(weights, scales, shifts, strict=True)):
             z = member_product(weight, x).view(sizes[:3])
             h, mean, rstd = torch.native_group_norm(z, scale, shift, *sizes, eps)

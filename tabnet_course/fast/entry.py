@@ -14,13 +14,12 @@ from ..training.loop import Trainer
 from .compiled.building import library, matrix_product
 from .cuda_graphs import captured
 from .masks import SparsityLoss
-from .optimizers import without_compiler
 from .replay import replayed
 from .steps import QuickDecoder, QuickEncoder
 from .threads import OneThreadTrainer, multiplications
 from .updates import repeated
 
-Target = TypeVar("Target", bound=nn.Module | Trainer | type[torch.optim.Optimizer])
+Target = TypeVar("Target", bound=nn.Module | Trainer)
 
 WORTH_THREADS, TOO_MANY_TO_REPLAY = 10**8, 10**9  # multiplications, in a batch's forward pass
 QUICK_FORMS = {TabNetEncoder: QuickEncoder, TabNetDecoder: QuickDecoder}
@@ -39,10 +38,7 @@ def accelerate(target: Target, *, compiled: bool = False, cuda_graphs: bool = Fa
     Given a ``Trainer``, make that use such twins, and replay its updates. A network that is not on
     the CPU, or has a hook or a layer of the user's own, comes back as it is. ``compiled`` adds the
     kernels in C++. ``cuda_graphs`` captures the updates of a ``Trainer`` on a CUDA device.
-    Given the class of an optimiser, return one that starts sooner.
     """
-    if isinstance(target, type):
-        return without_compiler(target)
     if compiled:
         matrix_product(), library()  # fail before any work is done
     network: Any = target.network if isinstance(target, Trainer) else target

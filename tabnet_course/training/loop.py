@@ -125,6 +125,8 @@ class Trainer:
                     raise
                 self.mishap = stop
         self.network.load_state_dict(best_weights)
+        if validation is not None:
+            self.objective.note_validation(least_badness[1])
         self.network.zero_grad()
         self.network.eval()
         return best_epoch

@@ -69,7 +69,7 @@ class Objective(nn.Module):
         return lambda_sparse
 
     def note_validation(self, loss: float) -> None:
-        """The loop calls this after each epoch, if there are validation rows."""
+        """Hear the validation loss of the network's present weights."""
 
 
 class Prediction(Objective):

@@ -105,7 +105,7 @@ def test_poisson_predictions_stay_finite_and_never_negative(recipe, count):
         ({"eval_metric": "r3"}, {}, "'r3' is not a valid scoring value"),
         ({"eval_metric": metrics.r2_score}, {}, "wrap it in sklearn.metrics.make_scorer"),
         ({"eval_metric": 3}, {}, "eval_metric must be a scorer's name"),
-        ({"eval_metric": lambda model, X, y: np.nan}, {}, "gave NaN on the 10 validation rows"),
+        ({"eval_metric": lambda model, X, y: np.nan}, {}, "gave NaN on the 20 validation rows"),
         ({"validation_splitter": "time"}, {}, "such as TimeSeriesSplit"),
         ({"validation_splitter": PredefinedSplit([-1] * 100)}, {}, "0 to validate on"),
         ({"validation_splitter": GroupKFold()}, {}, "'groups' parameter should not be None"),

@@ -58,18 +58,21 @@ def test_these_train_once(model, arguments, epochs):
 
 
 @pytest.mark.parametrize(
-    ("n_rare", "settings", "n_training"),
+    ("n_rows", "n_rare", "settings", "n_training"),
     [
-        (20, {}, 160),
-        (60, {}, 180),
-        (20, {"refit": False}, 180),
-        (20, {"validation_fraction": 0.25}, 150),
+        (2000, 600, {}, 1800),
+        (2000, 200, {}, 1600),
+        (200, 60, {}, 160),
+        (200, 20, {}, 160),
+        (200, 20, {"refit": False}, 180),
+        (200, 20, {"validation_fraction": 0.25}, 150),
     ],
 )
-def test_more_rows_are_held_out_for_a_rare_class_if_a_refit_follows(
-    n_rare, settings, n_training, epochs
+def test_more_rows_are_held_out_if_they_or_a_class_are_few_and_a_refit_follows(
+    n_rows, n_rare, settings, n_training, epochs
 ):
-    TabNetClassifier(**TINY, max_epochs=1, **settings).fit(X, X.index < n_rare)
+    table = numbers(n_rows)[0]
+    TabNetClassifier(**TINY, max_epochs=1, **settings).fit(table, table.index < n_rare)
     assert epochs[0] == n_training
 
 

@@ -9,6 +9,7 @@ from scipy import sparse
 from tabnet_course import TabNetClassifier, TabNetRegressor
 from tabnet_course.datasets import load_penguins
 from tabnet_course.estimators.fitting import objective_for
+from tabnet_course.training.loop import Trainer
 from tabnet_course.training.objectives import cross_entropy_by_row
 from tabnet_course.training.rows import Batch, Rows
 from tests.estimators.helpers import UNTRAINED, numbers
@@ -77,6 +78,28 @@ def test_only_the_recipes_own_sparsity_weight_fades(settings, share):
     _, objective, _ = noisy_objective(**settings)
     objective.unexplained.fill_(0.25)
     assert objective.sparsity_weight(0.1) == pytest.approx(0.1 * share)
+
+
+def test_the_noise_follows_the_training_loss_only_until_there_is_a_validation_loss():
+    network, objective, batch = noisy_objective()
+    objective.constant_loss = 10.0
+    objective.train()(network, batch, torch.Generator())
+    assert 0.8 < objective.unexplained < 0.9
+    objective.note_validation(5.0)
+    objective(network, batch, torch.Generator())
+    assert objective.unexplained == 0.5
+
+
+def test_a_refit_has_the_best_epochs_noise_made_softer(monkeypatch):
+    objectives, run_epoch = [], Trainer.run_epoch
+    monkeypatch.setattr(
+        Trainer, "run_epoch", lambda *both: objectives.append(both[0].objective) or run_epoch(*both)
+    )
+    model = TabNetClassifier(**UNTRAINED | {"max_epochs": 10}).fit(*numbers(200))
+    share = model.history_["validation_loss"].min() / objectives[-1].constant_loss
+    assert share < 0.7
+    assert objectives[-1].unexplained == pytest.approx(share)
+    assert objectives[-1].noise == pytest.approx(model.settings_.mask_noise * share**0.25)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import log_loss
 
 from tabnet_course import TabNetClassifier, TabNetPretrainer, TabNetRegressor, figures
-from tabnet_course.estimators import running
+from tabnet_course.estimators import recipes, running
+from tabnet_course.training.loop import Trainer
 from tests.estimators.helpers import TINY, UNTRAINED, mixed, numbers, spoil_an_epoch
 
 
@@ -21,6 +22,29 @@ def test_early_stopping_restores_the_best_weights():
     assert len(losses) == model.best_epoch_ + 3 == losses.idxmin() + 3
     assert log_loss(y, model.predict_proba(held_out[0])) == pytest.approx(losses.min(), abs=1e-5)
     assert len(figures.plot_history(model).lines) == 3
+
+
+CREEPING = [1.0, 0.6, *np.linspace(0.5, 0.499, 18)]  # each epoch is the best so far
+WOBBLING = [1.0, 0.1, 0.13, 0.11, 0.12, 0.11, *np.linspace(0.09, 0.01, 14)]
+
+
+@pytest.mark.parametrize(
+    ("losses", "settings", "n_epochs"),
+    [
+        (CREEPING, {}, 6),
+        (WOBBLING, {}, 20),
+        (CREEPING, {"patience": 3}, 20),
+        (CREEPING, {"patience": 0}, 20),
+        (CREEPING, {"recipe": "paper"}, 20),
+        (CREEPING, {"eval_metric": lambda *_: 0.0}, 20),
+    ],
+)
+def test_only_the_default_stops_on_a_flat_loss(monkeypatch, losses, settings, n_epochs):
+    script = iter(losses)
+    monkeypatch.setattr(Trainer, "evaluate", lambda *_: torch.tensor(next(script, 1.0)))
+    monkeypatch.setattr(recipes, "FEWEST_FLAT_UPDATES", 1)
+    model = TabNetClassifier(**TINY, max_epochs=20, refit=False, **settings).fit(*numbers(100))
+    assert len(model.history_) == model.best_epoch_ == n_epochs
 
 
 def test_with_no_validation_every_epoch_runs_and_the_last_is_kept():

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 
 from tabnet_course import TabNetClassifier
-from tabnet_course.fast import accelerate, blocks, layers
+from tabnet_course.fast import accelerate, blocks, layers, without_compiler
 from tabnet_course.fast.masks import QuickSparsemax, SparsityLoss
 from tabnet_course.functional import entmax15, softmax, sparsemax, sparsity_loss
 from tabnet_course.nn import FeatureTransformer, TabNet, TabNetAutoencoder
@@ -177,4 +177,4 @@ def test_the_quick_optimisers_take_the_same_steps(name):
                 optimizer.step()
         return network.state_dict()
 
-    assert_close(weights_after_steps(accelerate), weights_after_steps(), rtol=0, atol=0)
+    assert_close(weights_after_steps(without_compiler), weights_after_steps(), rtol=0, atol=0)
