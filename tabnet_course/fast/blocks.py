@@ -12,9 +12,8 @@ from .products import add_product, product
 
 aten = torch.ops.aten
 SKIP_FACTOR = math.sqrt(0.5)
-WORTH_FORGETTING = (
-    2**19
-)  # cells in a block. Fresh memory for more costs more than redoing the work.
+# From so many cells in a block, fresh memory for its results costs more than making them again.
+WORTH_FORGETTING = 2**19
 
 
 def member_product(weight: Tensor, x: Tensor) -> Tensor:
