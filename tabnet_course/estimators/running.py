@@ -49,22 +49,27 @@ def run_in_chunks(
     size = max(64, CHUNK_CELLS // max(max(each.weight.shape) for each in linears))
     quick = accelerate(network, compiled=compiled)
     gathered: list[np.ndarray] = []
-    first_result = threading.Lock()
+    in_turn = threading.Lock()  # two threads may run blocks, and pandas is not made for that
 
     @torch.inference_mode()
     def run_block(rows: slice) -> None:
-        block = fetch(rows)
+        with in_turn:
+            block = fetch(rows)
         for start in range(0, len(block[0]), size):
             chunk = (
                 torch.asarray(array[start : start + size], copy=True).to(weights) for array in block
             )
             parts = [part.cpu().numpy() for part in compute(quick, *chunk)]
-            with first_result:
-                if not gathered:
-                    gathered.extend(np.empty((n_rows, *p.shape[1:]), p.dtype) for p in parts)
+            if not gathered:
+                with in_turn:
+                    gathered[:] = gathered or [_room_for(n_rows, part) for part in parts]
             for whole, part in zip(gathered, parts, strict=True):
                 whole[rows][start : start + size] = part
 
     blocks = [slice(start, start + BLOCK_ROWS) for start in range(0, n_rows, BLOCK_ROWS)]
     two_at_a_time(run_block, blocks, is_safe=quick is not network)
     return gathered
+
+
+def _room_for(n_rows: int, part: np.ndarray) -> np.ndarray:
+    return np.empty((n_rows, *part.shape[1:]), part.dtype)

@@ -18,20 +18,30 @@ defineFigure(({ changes, tables }, publish) => {
     isAdding ||= c === 0; // the others are built on the basics
   })));
 
+  /* One very bad seed would squeeze all the other dots together, so a wide range gets a log scale. */
+  function axisFor(ratios) {
+    const isLog = Math.max(...ratios) > 3;
+    const place = isLog ? Math.log2 : (ratio) => ratio;
+    const [least, most] = [place(Math.min(...ratios)), place(Math.max(...ratios))];
+    const step = isLog ? 1 : [0.05, 0.1, 0.2, 0.5, 1].find((size) => most - least < 4 * size);
+    const places = range(Math.ceil(most / step) - Math.floor(least / step) + 1).map((k) => (Math.floor(least / step) + k) * step);
+    const along = scale([places[0], places.at(-1)], [122, 314]);
+    const ticks = places.map((at) => (isLog ? [2 ** at, String(2 ** at)] : [at, fixed(at, step < 0.1 ? 2 : 1)]));
+    return { x: (ratio) => along(place(ratio)), ticks, isLog };
+  }
+
   function draw() {
     const find = (wanted) => tables[chosen].runs.find((run) => run.changes.join() === wanted.join());
     const [upTo, without] = [(c) => find(changes.slice(0, c)), (c) => find(changes.filter((_, other) => other !== c))];
     const lines = isAdding
       ? [["paper", upTo(0), -1], ...changes.map((name, c) => [`+ ${name}`, upTo(c + 1), c])]
       : [["default", find(changes), -1], ...changes.slice(1).map((name, c) => [`− ${name}`, without(c + 1), c + 1])];
-    const ratios = lines.flatMap(([, run]) => run.ratios).concat(1);
-    const step = [0.05, 0.1, 0.2, 0.5, 1, 2, 5].find((size) => Math.max(...ratios) - Math.min(...ratios) < 4 * size);
-    const [low, high] = [Math.floor(Math.min(...ratios) / step), Math.ceil(Math.max(...ratios) / step)];
-    const [x, y] = [scale([low * step, high * step], [122, 314]), scale([-0.5, lines.length - 0.5], [20, 228])];
+    const { x, ticks, isLog } = axisFor(lines.flatMap(([, run]) => run.ratios).concat(1));
+    const y = scale([-0.5, lines.length - 0.5], [20, 228]);
     redraw(plot,
-      range(high - low + 1).map((k) => (low + k) * step).map((tick) => [line([[x(tick), 20], [x(tick), 228]], { class: "grid" }), label([x(tick), 243], fixed(tick, step < 0.1 ? 2 : 1), NOTE)]),
+      ticks.map(([tick, text]) => [line([[x(tick), 20], [x(tick), 228]], { class: "grid" }), label([x(tick), 243], text, NOTE)]),
       line([[x(1), 16], [x(1), 228]], { class: "axis dashed" }), label([x(1), 12], "XGBoost", NOTE),
-      label([211, 261], "test error over XGBoost’s", NOTE),
+      label([211, 261], isLog ? "error over XGBoost’s, log scale" : "test error over XGBoost’s", NOTE),
       isAdding && line(lines.map(([, run], k) => [x(mean(run.ratios)), y(k)]), { class: "axis" }),
       lines.map(([name, run, c], k) => [
         label([112, y(k) + 4], name, { ...END, "font-weight": c === change ? 700 : 400 }),
