@@ -9,7 +9,7 @@ from typing import Any
 from unittest.mock import patch
 
 from tabnet_course.estimators import base
-from tabnet_course.fast import entry, layers, masks, products
+from tabnet_course.fast import blocks, entry, layers, masks, products
 from tabnet_course.functional import sparsity_loss
 
 from .jobs import make_jobs
@@ -19,6 +19,7 @@ WITHOUT: dict[str, tuple[str, Any]] = {
     "the fused layers": ("paper fit, small", patch.object(entry, "QUICK_FORMS", {})),
     "the folded layers": ("paper predict", patch.object(entry, "QUICK_FORMS", {})),
     "tiles": ("paper fit, large", patch.object(layers, "TILE_CELLS", 10**12)),
+    "forgetting": ("paper fit, large", patch.object(blocks, "WORTH_FORGETTING", 10**12)),
     "oneDNN": ("paper fit, large", patch.object(products, "HAS_ONEDNN", new=False)),
     "Newton's method": ("paper fit, small", patch.object(layers, "sparsemax", None)),
     "its head start": ("paper fit, wide", patch.object(masks, "WIDE", 10**9)),
