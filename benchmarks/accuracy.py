@@ -1,6 +1,6 @@
 """The default model beside XGBoost, on the test rows of 42 tables.
 
-It takes about an hour on one core. To choose settings, add the word ``validation``. That reads
+It takes about half an hour on one core. To choose settings, add the word ``validation``. That reads
 no test row and no unseen table, and only prints.
 """
 

@@ -1,7 +1,7 @@
 """Real tables with a shuffled copy of each column added: do the masks close the copies?
 
 Five are among the tables set aside. Attrition was the hardest of those that we tuned on. It takes
-about 4 minutes on one core.
+about 3 minutes on one core.
 """
 
 from collections.abc import Iterator

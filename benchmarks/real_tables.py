@@ -2,7 +2,7 @@
 many values, skewed targets, missing values and columns of noise. Default and Deliveries come from
 their authors' simulations.
 
-Defaults are chosen on the training rows of those in ``SEEN``. The others have no say.
+Defaults are chosen on the training rows of those in ``SEEN``, and never on the others.
 """
 
 from collections.abc import Callable
