@@ -126,7 +126,7 @@ class Trainer:
                 self.mishap = stop
         self.network.load_state_dict(best_weights)
         if validation is not None:
-            self.objective.note_validation(least_badness[1])
+            self.objective.note_validation(self.history[best_epoch - 1].validation_loss)
         self.network.zero_grad()
         self.network.eval()
         return best_epoch
