@@ -1,7 +1,7 @@
 """A whole feature transformer in one pass: the same numbers as its plain form, in fewer calls."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -12,8 +12,6 @@ from .products import add_product, product
 
 aten = torch.ops.aten
 SKIP_FACTOR = math.sqrt(0.5)
-# From so many cells in a block, fresh memory for its results costs more than making them again.
-WORTH_FORGETTING = 2**19
 
 
 def member_product(weight: Tensor, x: Tensor) -> Tensor:
@@ -41,24 +39,13 @@ def _gate(h: Tensor, x: Tensor, n_members: int, has_skip: bool) -> Tensor:
 class Kept(NamedTuple):
     """What the backward pass needs of one block."""
 
-    x: Any
-    h: Any
+    x: Tensor
+    h: Tensor
     z: Tensor
     weight: Tensor
     scale: Tensor
-    shift: Tensor
     mean: Tensor
     rstd: Tensor
-
-
-def _refilled(blocks: list[Kept], n_members: int) -> Iterator[Kept]:
-    """Work out each x and h again, which takes no matrix product."""
-    x = blocks[0].x
-    for depth, block in enumerate(blocks):
-        gain = block.scale * block.rstd
-        h = (block.z * gain[..., None]).add_((block.shift - gain * block.mean)[..., None])
-        yield block._replace(x=x, h=h)
-        x = _gate(h, x, n_members, has_skip=depth > 0)
 
 
 class GatedBlocks(torch.autograd.Function):
@@ -83,14 +70,12 @@ class GatedBlocks(torch.autograd.Function):
         sizes = (1, n_groups, n_rows // n_ghosts, n_groups)  # one group for each ghost's channel
         ctx.sizes, ctx.n_members = sizes, n_members
         scales, shifts = (each.repeat_interleave(n_ghosts, dim=1) for each in (scales, shifts))
-        saved: list[Tensor | None] = []
+        saved: list[Tensor] = []
         means, rstds = [], []
         for depth, (weight, scale, shift) in enumerate(zip(weights, scales, shifts, strict=True)):
             z = member_product(weight, x).view(sizes[:3])
             h, mean, rstd = torch.native_group_norm(z, scale, shift, *sizes, eps)
-            kept = Kept(x, h, z, weight, scale, shift, mean, rstd)
-            is_large = z.numel() >= WORTH_FORGETTING
-            saved += kept._replace(x=None if depth else x, h=None) if is_large else kept
+            saved += Kept(x, h, z, weight, scale, mean, rstd)
             means.append(mean)
             rstds.append(rstd)
             x = _gate(h, x, n_members, has_skip=depth > 0)
@@ -108,15 +93,13 @@ class GatedBlocks(torch.autograd.Function):
         blocks = [Kept(*saved[start : start + size]) for start in range(0, len(saved), size)]
         if upstream is None:
             return (None,) * (6 + len(blocks))
-        if blocks[0].h is None:
-            blocks = list(_refilled(blocks, n_members))
         grad = upstream.clone(memory_format=torch.contiguous_format)
         n_rows = grad.shape[1]
         grad_h = torch.empty_like(blocks[0].h)
         grad_values, grad_gates = _values_and_gates(grad_h, n_members)
         by_member = grad.view(n_members, -1)
         found = []
-        for depth, (x, h, z, weight, scale, _, mean, rstd) in reversed(list(enumerate(blocks))):
+        for depth, (x, h, z, weight, scale, mean, rstd) in reversed(list(enumerate(blocks))):
             if depth:
                 grad.mul_(SKIP_FACTOR)
             values, gates = _values_and_gates(h, n_members)

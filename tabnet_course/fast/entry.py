@@ -17,6 +17,7 @@ from .masks import SparsityLoss
 from .replay import replayed
 from .steps import QuickDecoder, QuickEncoder
 from .threads import OneThreadTrainer, multiplications
+from .tiled_update import tiled_if_large
 from .updates import repeated
 
 Target = TypeVar("Target", bound=nn.Module | Trainer)
@@ -24,6 +25,8 @@ Target = TypeVar("Target", bound=nn.Module | Trainer)
 WORTH_THREADS, TOO_MANY_TO_REPLAY = 10**8, 10**9  # multiplications, in a batch's forward pass
 QUICK_FORMS = {TabNetEncoder: QuickEncoder, TabNetDecoder: QuickDecoder}
 PRIVATE_NAMES = attrgetter(
+    "_foreach_add",
+    "_foreach_add_",
     "_foreach_lerp_",
     "native_group_norm",
     "ops.aten.native_group_norm_backward.default",
@@ -53,6 +56,7 @@ def accelerate(target: Target, *, compiled: bool = False, cuda_graphs: bool = Fa
     quick_update = replace(target.update, network=twin, entropy=SparsityLoss.apply)
     work = multiplications(network, target.batch_size)
     target.update = repeated(quick_update, replayed) if work < TOO_MANY_TO_REPLAY else quick_update
+    target.update = tiled_if_large(quick_update, otherwise=target.update)
     if type(target) is Trainer and work < WORTH_THREADS:
         cast(Trainer, target).__class__ = OneThreadTrainer
     return target

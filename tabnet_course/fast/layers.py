@@ -72,14 +72,19 @@ def normalise(norm: Any, x: Tensor) -> Tensor:
     return _join_and_track(tiles, [norm])
 
 
-def _tiles(x: Tensor, ghost_size: int | None, most_rows: int) -> Iterator[tuple[Tensor, int]]:
-    """Runs of equal ghosts, each with their number."""
+def tile_sizes(n_rows: int, ghost_size: int | None, most_rows: int) -> tuple[list[int], list[int]]:
+    """Cut a batch into runs of equal ghosts. Return how many ghosts and rows each has."""
     counts, lengths = [], []
-    for n_ghosts, size in even_ghosts(x.shape[1], ghost_size):
+    for n_ghosts, size in even_ghosts(n_rows, ghost_size):
         most = max(1, most_rows // size)
         for start in range(0, n_ghosts, most):
             counts.append(min(most, n_ghosts - start))
             lengths.append(counts[-1] * size)
+    return counts, lengths
+
+
+def _tiles(x: Tensor, ghost_size: int | None, most_rows: int) -> Iterator[tuple[Tensor, int]]:
+    counts, lengths = tile_sizes(x.shape[1], ghost_size, most_rows)
     return zip(x.split(lengths, dim=1) if len(lengths) > 1 else [x], counts, strict=True)
 
 

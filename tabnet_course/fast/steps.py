@@ -16,11 +16,14 @@ class QuickEncoder(TabNetEncoder):
     compiled: bool
 
     def forward(self, x: Tensor, prior: Tensor | None = None) -> TabNetOutput:
-        if not _suits(self, x):
+        if not suits(self, x):
             return super().forward(x, prior)
         require_width(x, self.input_norm.num_features)
-        compiled, n_rows = self.compiled and x.dtype == torch.float32, len(x)
-        f = normalise(self.input_norm, x.T.contiguous())
+        return self.decide(normalise(self.input_norm, x.T.contiguous()), prior)
+
+    def decide(self, f: Tensor, prior: Tensor | None = None) -> TabNetOutput:
+        """All that follows the input norm."""
+        compiled, n_rows = self.compiled and f.dtype == torch.float32, f.shape[1]
         # Until something differs by row, one column stands for all the rows.
         prior = f.new_ones(self.n_features, 1) if prior is None else prior.T.contiguous()
         first, *transformers = self.transformers
@@ -47,7 +50,7 @@ class QuickDecoder(TabNetDecoder):
     compiled: bool
 
     def forward(self, encoding: Tensor) -> Tensor:
-        if not _suits(self, encoding):
+        if not suits(self, encoding):
             return super().forward(encoding)
         compiled = self.compiled and encoding.dtype == torch.float32
         steps: Any = zip(self.transformers, self.linears, strict=True)
@@ -55,7 +58,7 @@ class QuickDecoder(TabNetDecoder):
         return sum(parts[1:], start=parts[0]).T
 
 
-def _suits(network: Any, x: Tensor) -> bool:
+def suits(network: Any, x: Tensor) -> bool:
     """The quick layers are for full precision, and in evaluation they give no gradient."""
     is_training = network.transformers.training  # a twin shares these layers, but not its own flag
     is_full_precision = x.dtype in (torch.float32, torch.float64)

@@ -51,12 +51,8 @@ class Update:
     entropy: Callable[[Tensor], Tensor] = sparsity_loss
 
     def __call__(self, *batch: Tensor) -> Tensor:
-        loss, masks = self.objective(self.network, Batch(*batch), self.generator)
-        whole = loss
-        if self.lambda_sparse:
-            whole = loss + self.objective.sparsity_weight(self.lambda_sparse) * self.entropy(masks)
         parameters = [each for each in self.network.parameters() if each.requires_grad]
-        gradients = torch.autograd.grad(whole, parameters, materialize_grads=True)
+        loss, gradients = self.loss_and_gradients(Batch(*batch), parameters)
         for parameter, gradient in zip(parameters, gradients, strict=True):
             parameter.grad = gradient.contiguous()  # as the fused optimiser needs it
         if self.largest_gradient:
@@ -64,6 +60,16 @@ class Update:
         for optimizer in self.optimizers:
             optimizer.step()
         return loss.detach()
+
+    def loss_and_gradients(
+        self, batch: Batch, parameters: Sequence[Tensor]
+    ) -> tuple[Tensor, Sequence[Tensor]]:
+        """The gradients include those of the sparsity term, and the loss does not."""
+        loss, masks = self.objective(self.network, batch, self.generator)
+        whole = loss
+        if self.lambda_sparse:
+            whole = loss + self.objective.sparsity_weight(self.lambda_sparse) * self.entropy(masks)
+        return loss, torch.autograd.grad(whole, parameters, materialize_grads=True)
 
 
 @dataclass

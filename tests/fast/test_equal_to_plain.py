@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 
 from tabnet_course import TabNetClassifier
-from tabnet_course.fast import accelerate, blocks, layers, without_compiler
+from tabnet_course.fast import accelerate, layers, without_compiler
 from tabnet_course.fast.masks import QuickSparsemax, SparsityLoss
 from tabnet_course.functional import entmax15, softmax, sparsemax, sparsity_loss
 from tabnet_course.nn import FeatureTransformer, TabNet, TabNetAutoencoder
@@ -86,7 +86,6 @@ def test_outputs_masks_gradients_and_statistics_agree(
         evaluated = vars(plain.eval()(x, *more))
     with (
         patch.object(layers, "TILE_CELLS", tile_cells),
-        patch.object(blocks, "WORTH_FORGETTING", tile_cells // 2),
         patch.object(torch, "get_num_threads", lambda: n_threads),
         patch.object(FeatureTransformer, "forward", None),  # so the quick forms are what runs
     ):
