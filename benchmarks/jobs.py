@@ -24,7 +24,9 @@ def make_jobs() -> dict[str, Callable[[], Any]]:
     default = partial(TabNetClassifier, random_state=0, device="cpu")
     paper = partial(default, recipe="paper", validation_fraction=0)
     small = partial(paper, n_d=8, n_a=8, n_steps=3, batch_size=1024)
-    large = paper(n_d=64, n_a=64, batch_size=16_384, virtual_batch_size=512, max_epochs=2)
+    sizes: dict[str, Any] = {"n_d": 64, "n_a": 64, "batch_size": 16_384, "virtual_batch_size": 512}
+    large = paper(**sizes, max_epochs=2)
+    large_pretrainer = TabNetPretrainer(**paper.keywords, **sizes, max_epochs=2)
     pretrainer = TabNetPretrainer(max_epochs=6, random_state=0, device="cpu")
     ours, theirs = default(max_epochs=1).fit(X, y), small(max_epochs=1).fit(numbers, y)
     stream = default(max_epochs=8).fit(X[:2000], y[:2000])
@@ -39,6 +41,7 @@ def make_jobs() -> dict[str, Callable[[], Any]]:
         "paper fit, small": lambda: small(max_epochs=3).fit(numbers, y),
         "paper fit, compiled": lambda: small(max_epochs=3, compiled=True).fit(numbers, y),
         "paper fit, large": lambda: large.fit(forest, cover),
+        "paper pretraining, large": lambda: large_pretrainer.fit(forest),
         "paper fit, wide": lambda: small(max_epochs=6).fit(wide, wide[:, 0] > 0),
         "paper predict": lambda: [theirs.predict_proba(numbers) for _ in range(3)],
         "paper, one row": lambda: [theirs.predict_proba(numbers[:1]) for _ in range(50)],

@@ -9,7 +9,7 @@ from typing import Any
 from unittest.mock import patch
 
 from tabnet_course.estimators import base
-from tabnet_course.fast import blocks, entry, layers, masks, products
+from tabnet_course.fast import entry, layers, masks, products, recording, tiled_update
 from tabnet_course.functional import sparsity_loss
 
 from .jobs import make_jobs
@@ -18,17 +18,20 @@ N_ROUNDS = 5
 WITHOUT: dict[str, tuple[str, Any]] = {
     "the fused layers": ("paper fit, small", patch.object(entry, "QUICK_FORMS", {})),
     "the folded layers": ("paper predict", patch.object(entry, "QUICK_FORMS", {})),
-    "tiles": ("paper fit, large", patch.object(layers, "TILE_CELLS", 10**12)),
-    "forgetting": ("paper fit, large", patch.object(blocks, "WORTH_FORGETTING", 10**12)),
+    "the tiled update": ("paper fit, large", patch.object(tiled_update, "FEWEST_TILES", 10**9)),
+    "tiles in a layer": ("paper pretraining, large", patch.object(layers, "TILE_CELLS", 10**12)),
     "oneDNN": ("paper fit, large", patch.object(products, "HAS_ONEDNN", new=False)),
     "Newton's method": ("paper fit, small", patch.object(layers, "sparsemax", None)),
-    "its head start": ("paper fit, wide", patch.object(masks, "WIDE", 10**9)),
+    "the pairs": ("default fit, 1,000 rows", patch.object(masks, "FEW_PAIRS", 0)),
+    "the head start": ("paper fit, wide", patch.object(masks, "WIDE", 10**9)),
     "the quick entropy": (
         "paper fit, wide",
         patch.object(masks.SparsityLoss, "apply", sparsity_loss),
     ),
     "replay": ("paper fit, small", patch.object(entry, "replayed", lambda function: function)),
-    "the shortcut": ("default, one row", patch.object(base, "answer_one_row", lambda *_: None)),
+    "shared memory": ("default fit, Adult", patch.object(recording, "share_memory")),
+    "the shortcut": ("default, one row", patch.object(base, "server_for", lambda *_: None)),
+    "replayed chunks": ("paper predict", patch.object(base, "server_for", lambda *_: None)),
 }
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 from torch import Tensor
 
-from ..fast import answer_one_row
+from ..fast import server_for
 from ..training.devices import choose_device
 from ..training.loop import Epoch
 from .examples import as_inputs
@@ -231,16 +231,20 @@ class TabNetEstimator(BaseEstimator):
         }
 
     def _answer(self, compute: Any, frame: pd.DataFrame) -> list[np.ndarray]:
-        """Like ``_run``, for a ``compute`` that a service may call on one row after another."""
-        shortcut = answer_one_row(self.network_, self.encoding_, compute, frame, self.compiled)
-        return shortcut or self._run(compute, frame)
+        """Like ``_run``, for a ``compute`` that a service may call again and again."""
+        server = server_for(self.network_, self.encoding_, self.compiled)
+        if server and len(frame) == 1:
+            return server.answer_row(compute, frame)
+        return self._run(compute, frame, server=server)
 
-    def _run(self, compute: Any, frame: pd.DataFrame, *more: np.ndarray) -> list[np.ndarray]:
+    def _run(
+        self, compute: Any, frame: pd.DataFrame, *more: np.ndarray, server: Any = None
+    ) -> list[np.ndarray]:
         def fetch(rows: slice) -> list[Any]:
             inputs = as_inputs(self.encoding_, frame.iloc[rows])
             return [inputs, *(array[rows] for array in more)]
 
-        return run_in_chunks(self.network_, compute, len(frame), fetch, self.compiled)
+        return run_in_chunks(self.network_, compute, len(frame), fetch, self.compiled, server)
 
     def _fitted_columns(self, X: Any) -> pd.DataFrame:
         check_is_fitted(self)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..fast import accelerate
+from ..fast import accelerate, without_compiler
 from ..training.loop import Trainer
 from ..training.objectives import Prediction, RowLoss
 from ..training.optimizers import make_optimizers
@@ -44,7 +44,7 @@ def continue_training(
     settings = resolve_settings({**parameters, **kept}, len(rows), fixed=earlier)
     objective = Prediction(blank_rates(model.encoding_, settings, len(rows)), row_loss)
     network, state = copy.deepcopy(model.network_), model._online
-    (optimizer,) = make_optimizers(network, settings.weight_decay)
+    (optimizer,) = make_optimizers(network, settings.weight_decay, adapt=without_compiler)
     optimizer.load_state_dict(optimizer.state_dict() | {"state": copy.deepcopy(state["optimizer"])})
 
     def schedule(update: int) -> float:

@@ -13,7 +13,7 @@ from ..functional import softmax
 from ..nn.table_network import TableNetwork
 
 BLOCK_ROWS = 2**14
-CHUNK_CELLS = 2**19  # in the widest layer
+CHUNK_CELLS = 2**18  # in the widest layer
 
 
 def outputs_of(network: TableNetwork, inputs: Tensor) -> list[Tensor]:
@@ -36,18 +36,21 @@ def run_in_chunks(
     n_rows: int,
     fetch: Callable[[slice], Sequence[Any]],
     compiled: bool = False,
+    server: Any = None,
 ) -> list[np.ndarray]:
     """Call ``compute`` with the network and what ``fetch`` gives for each range of rows.
 
     Memory then holds the results and little else, however many rows there are. Rows are fetched
     in blocks, which suit pandas, and computed in smaller chunks, which suit the processor's cache.
+    A ``server`` replays the chunks of full size.
     """
     if network.training:
         network.eval()
     weights = next(network.parameters())
     linears = (each for each in network.modules() if isinstance(each, torch.nn.Linear))
-    size = max(64, CHUNK_CELLS // max(max(each.weight.shape) for each in linears))
-    quick = accelerate(network, compiled=compiled)
+    widest = max(max(each.weight.shape) for each in linears)
+    size = min(max(64, CHUNK_CELLS // widest), BLOCK_ROWS)
+    quick = server.twin if server else accelerate(network, compiled=compiled)
     gathered: list[np.ndarray] = []
     in_turn = threading.Lock()  # two threads may run blocks, and pandas is not made for that
 
@@ -56,10 +59,13 @@ def run_in_chunks(
         with in_turn:
             block = fetch(rows)
         for start in range(0, len(block[0]), size):
-            chunk = (
+            chunk = [
                 torch.asarray(array[start : start + size], copy=True).to(weights) for array in block
-            )
-            parts = [part.cpu().numpy() for part in compute(quick, *chunk)]
+            ]
+            if server and len(chunk[0]) == size:
+                parts = server.answer(compute, *chunk)
+            else:
+                parts = [part.cpu().numpy() for part in compute(quick, *chunk)]
             if not gathered:
                 with in_turn:
                     gathered[:] = gathered or [_room_for(n_rows, part) for part in parts]

@@ -5,8 +5,8 @@ stretches of memory. With several members, the channels are each member's in tur
 """
 
 from .entry import accelerate
-from .one_row import answer_one_row
 from .optimizers import without_compiler
+from .serving import server_for
 from .threads import two_at_a_time
 
-__all__ = ["accelerate", "answer_one_row", "two_at_a_time", "without_compiler"]
+__all__ = ["accelerate", "server_for", "two_at_a_time", "without_compiler"]

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.autograd.function import once_differentiable
@@ -11,7 +10,7 @@ from .compiled.kernels import compiled_threshold
 from .replay import as_one_call
 
 WIDE = 128  # features
-FEW_SCORES = 10_000
+FEW_PAIRS = 2**18  # of scores, in all the rows
 
 
 class QuickSparsemax(torch.autograd.Function):
@@ -20,9 +19,11 @@ class QuickSparsemax(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, scores: Tensor, compiled: bool) -> Tensor:
         z = scores - scores.amax(0).clamp_min(torch.finfo(scores.dtype).min)
-        tau = z.new_empty(z.shape[1])
-        uncompiled = sorted_threshold if z.numel() <= FEW_SCORES else newton_threshold
-        as_one_call(compiled_threshold if compiled else uncompiled)(z, tau)
+        if len(z) * z.numel() <= FEW_PAIRS and not compiled:
+            tau = threshold_by_pairs(z)
+        else:
+            tau = z.new_empty(z.shape[1])
+            as_one_call(compiled_threshold if compiled else newton_threshold)(z, tau)
         p = (z - tau).clamp_min_(0)
         ctx.save_for_backward(p)
         return p
@@ -36,12 +37,16 @@ class QuickSparsemax(torch.autograd.Function):
         return on_support(upstream - mean, p, 0), None
 
 
-def sorted_threshold(z: Tensor, tau: Tensor) -> None:
-    """Fill in tau. Each guess at the support's size gives a line, and the true one is highest."""
-    ranked = np.sort(z.numpy(), axis=0)[::-1]  # NumPy's calls cost less, and its sort is quicker
-    sizes = np.arange(1, len(ranked) + 1, dtype=ranked.dtype)[:, None]
-    with np.errstate(over="ignore"):
-        ((ranked.cumsum(axis=0) - 1) / sizes).max(axis=0, initial=-1, out=tau.numpy())
+def threshold_by_pairs(z: Tensor) -> Tensor:
+    """Guess each score to be the support's lowest. Each guess gives a tau, and the highest is true.
+
+    This takes no loop and no sort. Each row's largest z is 0, so tau is at least -1.
+    """
+    z = z.clamp_min(-1)
+    gaps = (z[:, None] - z).clamp_min_(0)  # by how much each score lies above each other one
+    excess = gaps.sum(0) - 1
+    size = len(z) - gaps.sign_().sum(1)  # the scores that are not below the guess
+    return z.addcdiv(excess, size).amax(0)
 
 
 def newton_threshold(z: Tensor, tau: Tensor) -> None:

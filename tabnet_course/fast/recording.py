@@ -8,9 +8,10 @@ from torch import Tensor
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from .binding import bind
+from .memory import address, share_memory
 
 aten = torch.ops.aten
-MOST_BYTES = 64e6  # a recording keeps every result, so this bounds the memory that it adds
+MOST_BYTES = 64e6  # every result is kept until the recording ends, so this bounds its memory
 NOTHING_TO_REPEAT = {
     aten._unsafe_view,
     aten.empty,
@@ -24,9 +25,10 @@ _PRIVATE_NAMES = aten.add.Tensor._op, aten.add.Tensor._schema
 
 
 class Call(NamedTuple):
-    """A kernel, and the addresses of the memory that it reads and writes."""
+    """A kernel, its tensors, and the addresses of the memory that it reads and writes."""
 
     run: Callable[[], Any]
+    tensors: list[Tensor]
     reads: set[int]
     writes: set[int]
     is_random: bool = False
@@ -73,7 +75,8 @@ class Recording(TorchDispatchMode):
         if op.overloadpacket in READ_ONLY_A_SHAPE:
             reads = set()
         is_random = torch.Tag.nondeterministic_seeded in op.tags
-        self.calls.append(Call(bind(op, args, kwargs, results), reads, writes, is_random))
+        tensors = list(_tensors([*given.values(), results]))
+        self.calls.append(Call(bind(op, args, kwargs, results), tensors, reads, writes, is_random))
 
     def note_whole(self, call: Callable[[], None], arguments: Sequence[Any]) -> None:
         """Make a call, and note the call itself in place of its kernels."""
@@ -81,7 +84,8 @@ class Recording(TorchDispatchMode):
         call()
         self.is_paused = False
         if self.is_complete:
-            self.calls.append(Call(call, addresses(arguments), addresses(arguments)))
+            used = addresses(arguments)
+            self.calls.append(Call(call, list(_tensors(arguments)), used, used))
 
     def drop_unused(self, results: Sequence[Tensor]) -> None:
         """Drop the kernels whose work reaches neither ``results`` nor any older tensor."""
@@ -102,6 +106,11 @@ class Recording(TorchDispatchMode):
                 if (call.reads | call.writes) & varying or call.is_random:
                     varying |= call.writes
         self.calls = [call for call in self.calls if call.writes & varying]
+        self.made &= varying
+
+    def reuse_memory(self, results: Sequence[Tensor]) -> None:
+        """Keep only ``results`` apart. This comes last, since it changes the addresses."""
+        share_memory([call.tensors for call in self.calls], self.made - addresses(results))
 
     @torch.inference_mode()
     def replay(self) -> None:
@@ -110,8 +119,8 @@ class Recording(TorchDispatchMode):
 
 
 def addresses(values: Any) -> set[int]:
-    """Of the tensors in nested lists. A tensor and its views have one address."""
-    return {each.untyped_storage().data_ptr() for each in _tensors(values)}
+    """Of the tensors in nested lists."""
+    return set(map(address, _tensors(values)))
 
 
 def _tensors(values: Any) -> Iterator[Tensor]:

@@ -52,6 +52,7 @@ def replayed(
         recording.drop_unused(results)
         if frozen:
             recording.drop_constant(kept_inputs)
+        recording.reuse_memory(results)
         recorded[shapes] = (recording, kept_inputs, results) if recording.is_complete else None
         return results
 

@@ -96,7 +96,9 @@ def test_outputs_masks_gradients_and_statistics_agree(
 
 
 @both_modes
-@pytest.mark.parametrize("shape", [(1, 1), (7, 3), (130, 14), (7, 135), (70, 784), (5, 2500)])
+@pytest.mark.parametrize(
+    "shape", [(1, 1), (7, 3), (130, 14), (1400, 14), (7, 135), (70, 784), (5, 2500)]
+)
 @pytest.mark.parametrize("scale", [0, 0.001, 0.1, 1, 1e8])
 def test_sparsemax_is_the_same_on_ties_infinities_and_wide_rows(compiled, shape, scale):
     scores = scale * torch.randn(shape)
@@ -158,7 +160,8 @@ def test_a_fit_does_not_import_pytorchs_compiler():
 import sys
 from tests.estimators.helpers import TINY, numbers
 import tabnet_course
-tabnet_course.TabNetClassifier(**TINY, max_epochs=2, device="cpu").fit(*numbers(300))
+model = tabnet_course.TabNetClassifier(**TINY, max_epochs=2, device="cpu").fit(*numbers(300))
+model.partial_fit(*numbers(50)).partial_fit(*numbers(50))
 assert "torch._dynamo" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -81,3 +81,24 @@ def test_a_replay_keeps_what_only_changes_an_older_tensor_or_the_generator():
         return [function(torch.ones(2))[0].clone() for _ in range(5)], count
 
     assert_close(results(replayed), results(lambda function: function))
+
+
+@pytest.mark.parametrize("frozen", [False, True])
+def test_results_share_memory_but_never_with_one_that_is_still_needed(frozen, monkeypatch):
+    weights, recordings = torch.arange(6.0), []
+
+    def function(x):
+        constant, early = 2 * weights, x + 1
+        view, later = early[3:], x
+        for _ in range(10):
+            later = (later * constant).sin()
+        return [later, view + later[:3]]
+
+    replay, real_replay = replayed(function, frozen=frozen), recording.Recording.replay
+    monkeypatch.setattr(
+        recording.Recording, "replay", lambda self: recordings.append(self) or real_replay(self)
+    )
+    for x in torch.randn(5, 6):
+        assert_close(replay(x), function(x))
+    tensors = [call.tensors for call in recordings[0].calls]
+    assert len(recording.addresses(tensors)) < 10 < len(tensors)

@@ -1,4 +1,4 @@
-"""One row at a time gives what a whole table gives, whatever happens between the calls."""
+"""Replayed rows and chunks get the usual answers, whatever happens between the calls."""
 
 import gc
 import pickle
@@ -12,7 +12,8 @@ import torch
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tabnet_course import TabNetClassifier, TabNetRegressor
-from tabnet_course.fast import recording
+from tabnet_course.estimators import base, running
+from tabnet_course.fast import masks, recording
 from tabnet_course.fast.row_encoding import RowEncoder
 from tabnet_course.tables.encoding import TableEncoding
 from tests.estimators.helpers import TINY, mixed
@@ -32,7 +33,7 @@ def warm():
     return model, X
 
 
-@pytest.mark.parametrize(
+each_kind_of_network = pytest.mark.parametrize(
     "settings",
     [
         {"recipe": "paper"},
@@ -43,11 +44,40 @@ def warm():
     ],
     ids=str,
 )
+
+
+def count_replays(monkeypatch):
+    replays, replay = [], recording.Recording.replay
+    monkeypatch.setattr(recording.Recording, "replay", lambda self: replays.append(replay(self)))
+    return replays
+
+
+@each_kind_of_network
+@pytest.mark.parametrize("few_pairs", [0, 10**6])
+def test_replayed_chunks_get_exactly_the_answers_of_fresh_ones(settings, few_pairs, monkeypatch):
+    X, y = mixed(430)
+    model = TabNetClassifier(**TINY | settings, max_epochs=2, device="cpu").fit(X, y)
+    monkeypatch.setattr(running, "BLOCK_ROWS", 40)
+    monkeypatch.setattr(masks, "FEW_PAIRS", few_pairs)
+    replays = count_replays(monkeypatch)
+
+    def answers():
+        explained = model.explain(X)
+        return model.predict_proba(X), explained.importance, explained.masks
+
+    first, second = answers(), answers()
+    assert len(replays) >= 20
+    monkeypatch.setattr(base, "server_for", lambda *_: None)
+    for found in (first, second):
+        for ours, expected in zip(found, answers(), strict=True):
+            assert_array_equal(ours, expected)
+
+
+@each_kind_of_network
 def test_replayed_rows_get_the_whole_tables_answers(settings, monkeypatch):
     X, y = mixed(80)
     model = TabNetClassifier(**TINY | settings, device="cpu").fit(X, y)
-    replays, replay = [], recording.Recording.replay
-    monkeypatch.setattr(recording.Recording, "replay", lambda self: replays.append(replay(self)))
+    replays = count_replays(monkeypatch)
     for call in (
         model.predict_proba,
         lambda rows: model.explain(rows).importance.to_numpy(),
@@ -83,6 +113,15 @@ def test_any_change_to_the_network_is_seen_at_once(warm, change):
     after = model.predict(X[:N_ROWS])
     assert np.abs(after - before).max() > 1e-4
     assert_allclose(one_by_one(model.predict, X), after, atol=1e-5)
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_replayed_chunks_see_a_change_too(warm, change, monkeypatch):
+    model, X = warm
+    monkeypatch.setattr(running, "BLOCK_ROWS", 4)
+    model.predict(X)
+    CHANGES[change](model.network_)
+    assert_allclose(model.predict(X)[:3], model.predict(X[:3]), atol=1e-5)
 
 
 def test_threads_do_not_get_each_others_answers(warm):
