@@ -1,10 +1,10 @@
 """What a user waits for with the default recipe, beside CatBoost and the plain network.
 
-Run it with nothing else running. It takes about 4 minutes. Each fit is the first in a process of
-its own, so first-call costs count, and so does compiling. Times are processor time on one thread.
+Run it with nothing else running. It takes about 6 minutes. Each fit is the first in a process of
+its own, so first-call costs count. Times are processor time on one thread.
 """
 
-import resource
+import time
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
@@ -18,21 +18,20 @@ from tabnet_course.estimators import fitting
 from tabnet_course.fast import entry
 
 from .measuring import in_new_process, measure, typical_seconds
-from .real_tables import load_split
+from .real_tables import SEEN, load_split
 from .record import record
 from .strong_rivals import fit_catboost, for_catboost
 
 SEED = 0
-# Each table, and how many of its training rows. Wages is there twice, to show ten times the rows.
-CASES = [("Attrition", 1_029), ("Credit", 3_117), ("Churn", 3_500)]
-CASES += [("Wages", 2_000), ("Wages", 20_000)]
-MODELS = ("default", "compiled", "plain", "CatBoost")
+FEWEST_ROWS, MOST_ROWS = 1_000, 3_500  # to train on
+SCALED = [("Wages", 2_000), ("Wages", 20_000)]  # part of one table, and then ten times the rows
+MODELS = ("default", "plain", "CatBoost")
 
 
-def processor_seconds() -> float:
-    """With those of the compiler, which is another process."""
-    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+def cases() -> list[tuple[str, int]]:
+    """Every table of that size among those that settings are chosen on, and then ``SCALED``."""
+    sizes = {name: len(load_split(name).X_train) for name in SEEN}
+    return [(name, n) for name, n in sizes.items() if FEWEST_ROWS <= n <= MOST_ROWS] + SCALED
 
 
 def costs(table: str, n_rows: int, model: str) -> dict[str, float]:
@@ -40,23 +39,23 @@ def costs(table: str, n_rows: int, model: str) -> dict[str, float]:
     rows = load_split(table)
     rows = rows._replace(X_train=rows.X_train[:n_rows], y_train=rows.y_train[:n_rows])
     kind = TabNetRegressor if rows.is_regression else TabNetClassifier
-    ours = kind(compiled=model == "compiled", device="cpu", random_state=SEED)
+    ours = kind(device="cpu", random_state=SEED)
     fit, X = partial(ours.fit, rows.X_train, rows.y_train), rows.X_test
     if model == "CatBoost":
         fit, X = partial(fit_catboost, rows, SEED), for_catboost(X)
     if model == "plain":
         patch.object(entry, "_can_stand_in_for", return_value=False).start()
         patch.object(fitting, "without_compiler", lambda kind: kind).start()
-    start = processor_seconds()
+    start = time.process_time()
     fitted, _, megabytes = measure(fit)
-    seconds = processor_seconds() - start
+    seconds = time.process_time() - start
     each_row = iter([X.iloc[[row]] for row in range(101)])
     first, later = (typical_seconds(lambda: fitted.predict(next(each_row)), n) for n in (1, 100))
     return {"seconds": seconds, "peak MB": megabytes, "first row": first, "one row": later}
 
 
 def runs() -> Iterator[dict[str, Any]]:
-    for (table, n_rows), model in product(CASES, MODELS):
+    for (table, n_rows), model in product(cases(), MODELS):
         run = {"table": table, "rows": n_rows, "model": model}
         yield run | in_new_process(costs, table, n_rows, model)
 
