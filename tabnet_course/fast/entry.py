@@ -16,13 +16,13 @@ from .cuda_graphs import captured
 from .masks import SparsityLoss
 from .replay import replayed
 from .steps import QuickDecoder, QuickEncoder
-from .threads import OneThreadTrainer, multiplications
+from .threads import SparingTrainer, multiplications
 from .tiled_update import tiled_if_large
 from .updates import repeated
 
 Target = TypeVar("Target", bound=nn.Module | Trainer)
 
-WORTH_THREADS, TOO_MANY_TO_REPLAY = 10**8, 10**9  # multiplications, in a batch's forward pass
+TOO_MANY_TO_REPLAY = 10**9  # multiplications, in a batch's forward pass
 QUICK_FORMS = {TabNetEncoder: QuickEncoder, TabNetDecoder: QuickDecoder}
 PRIVATE_NAMES = attrgetter(
     "_foreach_add",
@@ -57,8 +57,8 @@ def accelerate(target: Target, *, compiled: bool = False, cuda_graphs: bool = Fa
     work = multiplications(network, target.batch_size)
     target.update = repeated(quick_update, replayed) if work < TOO_MANY_TO_REPLAY else quick_update
     target.update = tiled_if_large(quick_update, otherwise=target.update)
-    if type(target) is Trainer and work < WORTH_THREADS:
-        cast(Trainer, target).__class__ = OneThreadTrainer
+    if type(target) is Trainer:
+        cast(Trainer, target).__class__ = SparingTrainer
     return target
 
 

@@ -7,6 +7,7 @@ a batch, and two threads can work without waiting for each other.
 
 import copy
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -74,10 +75,12 @@ class Worker:
         self.totals = sums + statistics
 
 
+@dataclass
 class TiledUpdate(Update):
     """For the twin of a ``TableNetwork``, with ``Prediction`` as its objective."""
 
     network: Any
+    n_threads: int = field(default_factory=torch.get_num_threads)  # before a trainer spares any
 
     @cached_property
     def norms(self) -> list[Any]:
@@ -110,7 +113,7 @@ class TiledUpdate(Update):
         def work(turn: int) -> None:  # fixed shares, so that no sum depends on the clock
             workers[turn].add_up(tiles[turn::2], parameters, len(x), sum(counts))
 
-        two_at_a_time(work, range(2), is_safe=True)
+        two_at_a_time(work, range(2), is_safe=True, n_threads=self.n_threads)
         loss, *totals = torch._foreach_add(workers[0].totals, workers[1].totals)
         grads, statistics = totals[: len(parameters)], totals[len(parameters) :]
         torch._foreach_lerp_(_statistics(self.norms), statistics, self.norms[0].momentum)

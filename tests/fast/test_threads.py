@@ -20,10 +20,16 @@ def two_threads():
     torch.set_num_threads(before)
 
 
+LARGE = {"n_d": 128, "n_a": 128, "batch_size": 16_384}
+
+
 @pytest.mark.parametrize(
-    ("settings", "expected"), [({}, 1), ({"n_d": 128, "n_a": 128, "batch_size": 16_384}, 2)]
+    ("settings", "n_cores", "expected"), [({}, 8, 1), (LARGE, 8, 2), (LARGE, 2, 1), (LARGE, 1, 1)]
 )
-def test_only_a_large_network_trains_on_several_threads(monkeypatch, settings, expected):
+def test_only_a_large_network_takes_more_threads_and_it_leaves_a_core_free(
+    monkeypatch, settings, n_cores, expected
+):
+    monkeypatch.setattr("tabnet_course.fast.threads.cpu_count", lambda: n_cores)
     seen, run_epoch = set(), Trainer.run_epoch
     monkeypatch.setattr(
         Trainer, "run_epoch", lambda *both: seen.add(torch.get_num_threads()) or run_epoch(*both)

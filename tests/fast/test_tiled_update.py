@@ -55,8 +55,7 @@ def test_the_loss_the_weights_and_the_statistics_agree(tiled_on, recipe, n_rows)
 
 
 @pytest.mark.parametrize("compiled", [False, pytest.param(True, marks=pytest.mark.needs_compiler)])
-def test_two_threads_give_the_model_that_one_does(tiled_on, monkeypatch, compiled):
-    monkeypatch.setattr("tabnet_course.fast.entry.WORTH_THREADS", 0)
+def test_two_threads_give_the_model_that_one_does(tiled_on, compiled):
     X, y = mixed(300)
     model = TabNetClassifier(**TINY, recipe="paper", virtual_batch_size=12, batch_size=300)
     model.set_params(max_epochs=3, compiled=compiled, device="cpu")
