@@ -20,7 +20,7 @@ from .paper_tables import load_parts
 from .peers import PEERS, peer_classifier
 from .record import record
 
-SEEDS = range(3)
+SEEDS = range(6)
 OURS, PEER = "tabnet_course", PEERS[1]
 
 

@@ -84,8 +84,8 @@ def time_library(library: str, name: str, seed: int) -> dict[str, tuple[float, f
     if name == "default size":
         many = X[np.random.default_rng(0).integers(len(X), size=N_PREDICTED)]
         for call in ("predict_proba", "explain"):
-            repeats = [measure(partial(getattr(model, call), many))[1:] for _ in range(2)]
-            costs[call] = min(repeats)
+            first, *later = (measure(partial(getattr(model, call), many))[1:] for _ in range(4))
+            costs[f"first {call}"], costs[call] = first, sorted(later)[1]  # the median
         costs["one row"] = (typical_seconds(partial(model.predict_proba, X[:1]), 100), 0.0)
     return costs
 

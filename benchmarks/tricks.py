@@ -9,7 +9,7 @@ from typing import Any
 from unittest.mock import patch
 
 from tabnet_course.estimators import base
-from tabnet_course.fast import entry, layers, masks, products, recording, tiled_update
+from tabnet_course.fast import binding, entry, layers, masks, products, recording, tiled_update
 from tabnet_course.functional import sparsity_loss
 
 from .jobs import make_jobs
@@ -30,6 +30,7 @@ WITHOUT: dict[str, tuple[str, Any]] = {
     ),
     "replay": ("paper fit, small", patch.object(entry, "replayed", lambda function: function)),
     "shared memory": ("default fit, Adult", patch.object(recording, "share_memory")),
+    "swapping": ("default fit, Adult", patch.object(binding, "CAN_SWAP", new=False)),
     "the shortcut": ("default, one row", patch.object(base, "server_for", lambda *_: None)),
     "replayed chunks": ("paper predict", patch.object(base, "server_for", lambda *_: None)),
 }

@@ -14,6 +14,7 @@ ORDINARY = ARITHMETIC | {
     *("addcmul", "addmm", "baddbmm", "bmm", "mm", "cat", "stack", "copy", "index_select"),
     *("amax", "mean", "sum", "clamp_min", "exp", "pow", "rsqrt", "sigmoid", "sign"),
 }
+CAN_SWAP, WORTH_SWAPPING = hasattr(torch.UntypedStorage, "_swap_data_ptr_"), 2**16  # bytes
 WHOLE_REDUCTIONS = {"aten::sum", "aten::mean"}
 # The writing forms of these would make a new tensor, and then copy it.
 DIRECT: dict[str, Callable[..., Callable[[], Any]]] = {
@@ -46,7 +47,7 @@ def bind(op: Any, args: Any, kwargs: dict[str, Any], results: Sequence[Any]) -> 
     if len(results) == 1 and (writing := _writing_form(op)):
         function = getattr(torch, name) if is_ordinary else writing[0]._op
         return partial(function, *args, **kwargs, **{writing[1]: results[0]})
-    return partial(_call_and_copy, partial(op._op, *args, **kwargs), results)
+    return partial(_call_and_keep, partial(op._op, *args, **kwargs), results)
 
 
 @cache
@@ -61,8 +62,12 @@ def _writing_form(op: Any) -> tuple[Any, str] | None:
     return None
 
 
-def _call_and_copy(call: Callable[[], Any], results: Sequence[Tensor | None]) -> None:
+def _call_and_keep(call: Callable[[], Any], results: Sequence[Tensor | None]) -> None:
     found = call()
     for kept, new in zip(results, [found] if isinstance(found, Tensor) else found, strict=True):
-        if kept is not None:
+        if kept is None:
+            continue
+        if CAN_SWAP and kept.nbytes >= WORTH_SWAPPING:  # the views of kept follow its storage
+            kept.untyped_storage()._swap_data_ptr_(new.untyped_storage())
+        else:
             kept.copy_(new)

@@ -7,7 +7,7 @@ on an AMD EPYC. oneDNN costs more to call, so small products stay with MKL.
 import torch
 from torch import Tensor
 
-LARGE = 4 * 10**6  # multiplications
+LARGE = 5 * 10**6  # multiplications
 HAS_ONEDNN = torch.backends.mkl.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 
 
