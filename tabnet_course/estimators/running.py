@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -52,6 +53,8 @@ def run_in_chunks(
     size = min(max(64, CHUNK_CELLS // widest), BLOCK_ROWS)
     quick = server.twin if server else accelerate(network, compiled=compiled)
     gathered: list[np.ndarray] = []
+    # Masks are made a column at a time, and pandas keeps them so. To turn them over is slow.
+    make_room = partial(_room_for, n_rows, order="F" if compute is explanations_of else "C")
     in_turn = threading.Lock()  # two threads may run blocks, and pandas is not made for that
 
     @torch.inference_mode()
@@ -68,7 +71,7 @@ def run_in_chunks(
                 parts = [part.cpu().numpy() for part in compute(quick, *chunk)]
             if not gathered:
                 with in_turn:
-                    gathered[:] = gathered or [_room_for(n_rows, part) for part in parts]
+                    gathered[:] = gathered or [make_room(part) for part in parts]
             for whole, part in zip(gathered, parts, strict=True):
                 whole[rows][start : start + size] = part
 
@@ -77,5 +80,5 @@ def run_in_chunks(
     return gathered
 
 
-def _room_for(n_rows: int, part: np.ndarray) -> np.ndarray:
-    return np.empty((n_rows, *part.shape[1:]), part.dtype)
+def _room_for(n_rows: int, part: np.ndarray, order: Literal["C", "F"]) -> np.ndarray:
+    return np.empty((n_rows, *part.shape[1:]), part.dtype, order)

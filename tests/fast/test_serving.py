@@ -175,3 +175,10 @@ def test_any_cell_gets_the_tables_inputs_or_its_error(name, scaling):
         row = pd.DataFrame({name: [cell], "other": [0.5]})
         for form in (row, row.astype(object)):
             assert outcome(quick, form) == outcome(encoding.encode_in_order, form), repr(cell)
+
+
+def test_predictions_keep_their_rows_together_in_memory_and_masks_their_columns():
+    X, y = mixed(80)
+    model = TabNetClassifier(**TINY, max_epochs=1, device="cpu").fit(X, y)
+    assert model.predict_proba(X).flags.c_contiguous
+    assert model.explain(X).importance.to_numpy().flags.f_contiguous
