@@ -68,6 +68,7 @@ def _call_and_keep(call: Callable[[], Any], results: Sequence[Tensor | None]) ->
         if kept is None:
             continue
         if CAN_SWAP and kept.nbytes >= WORTH_SWAPPING:  # the views of kept follow its storage
-            kept.untyped_storage()._swap_data_ptr_(new.untyped_storage())
+            storage: Any = kept.untyped_storage()
+            storage._swap_data_ptr_(new.untyped_storage())
         else:
             kept.copy_(new)
