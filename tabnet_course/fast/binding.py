@@ -14,7 +14,6 @@ ORDINARY = ARITHMETIC | {
     *("addcmul", "addmm", "baddbmm", "bmm", "mm", "cat", "stack", "copy", "index_select"),
     *("amax", "mean", "sum", "clamp_min", "exp", "pow", "rsqrt", "sigmoid", "sign"),
 }
-CAN_SWAP, WORTH_SWAPPING = hasattr(torch.UntypedStorage, "_swap_data_ptr_"), 2**16  # bytes
 WHOLE_REDUCTIONS = {"aten::sum", "aten::mean"}
 # The writing forms of these would make a new tensor, and then copy it.
 DIRECT: dict[str, Callable[..., Callable[[], Any]]] = {
@@ -39,6 +38,8 @@ def bind(op: Any, args: Any, kwargs: dict[str, Any], results: Sequence[Any]) -> 
             return partial(torch.sub, number, args[0], **kwargs, out=results[0])
         else:
             args = (args[0], number)
+    if op.name() == "aten::_foreach_add_.Scalar":  # it would convert the number for each tensor
+        return partial(torch._foreach_add_, args[0], [each.new_tensor(args[1]) for each in args[0]])
     if op._schema.is_mutable:
         function = getattr(Tensor, name) if is_ordinary and name.endswith("_") else op._op
         return partial(function, *args, **kwargs)
@@ -65,10 +66,5 @@ def _writing_form(op: Any) -> tuple[Any, str] | None:
 def _call_and_keep(call: Callable[[], Any], results: Sequence[Tensor | None]) -> None:
     found = call()
     for kept, new in zip(results, [found] if isinstance(found, Tensor) else found, strict=True):
-        if kept is None:
-            continue
-        if CAN_SWAP and kept.nbytes >= WORTH_SWAPPING:  # the views of kept follow its storage
-            storage: Any = kept.untyped_storage()
-            storage._swap_data_ptr_(new.untyped_storage())
-        else:
+        if kept is not None:
             kept.copy_(new)

@@ -33,7 +33,9 @@ class QuickEncoder(TabNetEncoder):
         masks, priors, decisions = [], [], []
         for attention, transformer in zip(self.attentions, transformers, strict=True):
             mask = attend(attention, a.flatten(0, -2), prior, compiled)
-            masked = self.apply_mask(mask.T, f).movedim(-1, 0).flatten(0, 1)
+            # Widened before it is turned, so that its gradient is summed along the memory.
+            wide_mask = mask[:, None].expand(-1, self.feature_width, -1).movedim(0, -1)
+            masked = self.apply_mask(wide_mask, f).movedim(-1, 0).flatten(0, 1)
             both = transform(transformer, masked.contiguous(), compiled)
             d, a = both.view(self.n_members, -1, n_rows).split([self.n_d, self.n_a], dim=1)
             masks.append(mask.expand(-1, n_rows))

@@ -5,7 +5,7 @@ import torch
 from torch.testing import assert_close
 
 from tabnet_course import TabNetClassifier, TabNetPretrainer, TabNetRegressor
-from tabnet_course.fast import binding, entry, recording
+from tabnet_course.fast import entry, recording
 from tabnet_course.fast.masks import QuickSparsemax
 from tabnet_course.fast.replay import replayed
 from tabnet_course.functional import sparsemax
@@ -27,7 +27,6 @@ from tests.estimators.helpers import TINY, mixed
 def test_a_fit_is_the_same_with_and_without_replay(kind, settings, monkeypatch):
     X, y = mixed(131)
     settings = TINY | settings | {"n_independent": 1, "batch_size": 24, "max_epochs": 3}
-    monkeypatch.setattr(binding, "WORTH_SWAPPING", 500)  # some results, and not others
     n_replays, real_replay = [], recording.Recording.replay
     monkeypatch.setattr(
         recording.Recording, "replay", lambda self: n_replays.append(real_replay(self))
