@@ -3,18 +3,19 @@
 A trick stays only if it earns about 5%. Run this with nothing else running. It only prints.
 """
 
+from collections.abc import Callable
 from statistics import median
 from timeit import timeit
 from typing import Any
 from unittest.mock import patch
 
 from tabnet_course.estimators import base
-from tabnet_course.fast import binding, entry, layers, masks, products, recording, tiled_update
+from tabnet_course.fast import entry, layers, masks, products, recording, serving, tiled_update
 from tabnet_course.functional import sparsity_loss
 
 from .jobs import make_jobs
 
-N_ROUNDS = 5
+N_ROUNDS = 9
 WITHOUT: dict[str, tuple[str, Any]] = {
     "the fused layers": ("paper fit, small", patch.object(entry, "QUICK_FORMS", {})),
     "the folded layers": ("paper predict", patch.object(entry, "QUICK_FORMS", {})),
@@ -22,7 +23,7 @@ WITHOUT: dict[str, tuple[str, Any]] = {
     "tiles in a layer": ("paper pretraining, large", patch.object(layers, "TILE_CELLS", 10**12)),
     "oneDNN": ("paper fit, large", patch.object(products, "HAS_ONEDNN", new=False)),
     "Newton's method": ("paper fit, small", patch.object(layers, "sparsemax", None)),
-    "the pairs": ("default fit, 1,000 rows", patch.object(masks, "FEW_PAIRS", 0)),
+    "the pairs": ("default, one row", patch.object(masks, "FEW_PAIRS", 0)),
     "the head start": ("paper fit, wide", patch.object(masks, "WIDE", 10**9)),
     "the quick entropy": (
         "paper fit, wide",
@@ -30,10 +31,15 @@ WITHOUT: dict[str, tuple[str, Any]] = {
     ),
     "replay": ("paper fit, small", patch.object(entry, "replayed", lambda function: function)),
     "shared memory": ("default fit, Adult", patch.object(recording, "share_memory")),
-    "swapping": ("default fit, Adult", patch.object(binding, "CAN_SWAP", new=False)),
     "the shortcut": ("default, one row", patch.object(base, "server_for", lambda *_: None)),
-    "replayed chunks": ("paper predict", patch.object(base, "server_for", lambda *_: None)),
+    "replayed chunks": ("default predict", patch.object(base, "server_for", lambda *_: None)),
 }
+
+
+def seconds_for(job: Callable[[], Any]) -> float:
+    serving._servers.clear()  # or a recording would outlive the switch, and hide it
+    return timeit(job, number=1)
+
 
 if __name__ == "__main__":
     jobs = make_jobs()
@@ -41,6 +47,6 @@ if __name__ == "__main__":
         ratios = []
         for _ in range(N_ROUNDS):
             with switched_off:
-                seconds = timeit(jobs[job], number=1)
-            ratios.append(seconds / timeit(jobs[job], number=1))
+                seconds = seconds_for(jobs[job])
+            ratios.append(seconds / seconds_for(jobs[job]))
         print(f"Without {trick}, {job!r} takes {median(ratios):.2f} times as long.", flush=True)
