@@ -241,7 +241,7 @@ class TabNetEstimator(BaseEstimator):
         self, compute: Any, frame: pd.DataFrame, *more: np.ndarray, server: Any = None
     ) -> list[np.ndarray]:
         def fetch(rows: slice) -> list[Any]:
-            inputs = as_inputs(self.encoding_, frame.iloc[rows])
+            inputs = as_inputs(self.encoding_, frame.iloc[rows], order="F")  # as it will be read
             return [inputs, *(array[rows] for array in more)]
 
         return run_in_chunks(self.network_, compute, len(frame), fetch, self.compiled, server)

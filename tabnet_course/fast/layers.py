@@ -58,7 +58,8 @@ def normalise(norm: Any, x: Tensor) -> Tensor:
     """A ghost batch norm. Each channel of each ghost is one group, so one call does them all."""
     if not norm.training:
         gain = norm.weight * (norm.running_var + norm.eps).rsqrt()
-        return torch.addcmul(norm.bias[:, None], x - norm.running_mean[:, None], gain[:, None])
+        # Not addcmul, which is not vectorised when two of its arguments are broadcast.
+        return (x - norm.running_mean[:, None]).mul_(gain[:, None]).add_(norm.bias[:, None])
     tiles = []
     for tile, n_ghosts in _tiles(x, norm.ghost_size, x.shape[1]):
         n_groups, size = len(x) * n_ghosts, tile.shape[1] // n_ghosts
