@@ -39,6 +39,7 @@ encoder_settings = st.fixed_dictionaries(
         "normaliser": st.sampled_from([sparsemax, Scaled(sparsemax, 0.3), entmax15, softmax]),
         "feature_width": st.integers(1, 3),
         "n_members": st.integers(1, 3),
+        "split_features": st.booleans(),
     }
 ).filter(lambda settings: settings["n_shared"] + settings["n_independent"])
 
@@ -58,6 +59,8 @@ def test_outputs_masks_gradients_and_statistics_agree(
     compiled, is_selective, kind, settings, n_features, n_rows, tile_cells, n_threads, is_noisy
 ):
     torch.manual_seed(n_rows)
+    if settings["split_features"]:
+        settings = settings | {"feature_width": settings["feature_width"] * settings["n_members"]}
     plain = kind(n_features, 3, **settings)
     if is_selective:
         make_selective(plain.encoder, gain=0.3)
@@ -79,7 +82,7 @@ def test_outputs_masks_gradients_and_statistics_agree(
             result = network(x.requires_grad_(), *more)
         loss = result.output.sin().mean() + entropy(result.masks) + result.contributions.mean()
         learned = [each for each in network.parameters() if each.requires_grad]
-        return vars(result), torch.autograd.grad(loss, [x, *learned])
+        return vars(result), result.importance, torch.autograd.grad(loss, [x, *learned])
 
     expected = trained(plain, x.clone(), sparsity_loss)
     with torch.no_grad():
@@ -117,6 +120,14 @@ def test_evaluation_takes_any_rows_and_leaves_them_alone(compiled, n_rows, scale
     plain, x = TabNet(5, 2, normaliser=softmax, n_steps=1).eval(), scale * torch.randn(n_rows, 5)
     found = accelerate(plain, compiled=compiled)(x).output
     assert_close(found, plain(x).output, rtol=1e-3, atol=1e-4 * scale)
+
+
+@torch.no_grad()
+def test_importance_is_the_same_where_no_step_contributes():
+    plain, x = TabNet(5, 2, n_d=1, n_steps=2).eval(), torch.randn(200, 5)
+    expected = plain(x)
+    assert 0 < (expected.contributions.sum(dim=0) == 0).sum() < len(x)
+    assert_close(accelerate(plain)(x).importance, expected.importance)
 
 
 def test_the_twin_shares_everything_and_leaves_the_plain_network_plain():
