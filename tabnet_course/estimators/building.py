@@ -11,6 +11,7 @@ import torch
 from ..functional import entmax15, softmax, sparsemax
 from ..nn import TabNet, TabNetAutoencoder, TabNetEncoder
 from ..nn.embedding import ColumnEmbedding
+from ..nn.hedging import HedgedHead
 from ..nn.modern import Scaled
 from ..nn.selecting import make_selective
 from ..nn.table_network import TableNetwork
@@ -43,6 +44,8 @@ def new_network(
     if best_constant is not None and settings.head_bias:
         biases = network.get_parameter("body.head.bias").detach()
         biases.view(settings.n_members, -1).copy_(torch.tensor(best_constant))
+    if settings.doubt:
+        network.get_buffer("body.head.shares").copy_(softmax(torch.tensor(best_constant)))
     if pretrainer:
         network.embedding.load_state_dict(pretrainer.network_.embedding.state_dict())
         network.body.encoder.load_state_dict(pretrainer.network_.body.encoder.state_dict())
@@ -60,7 +63,9 @@ def build_network(
     if settings.score_gain is not None and not settings.selective:
         normaliser = Scaled(normaliser, gain)
     chosen = {name: getattr(settings, name) for name in ENCODER_SETTINGS}
-    chosen |= {"normaliser": normaliser, "feature_width": settings.embedding_width}
+    is_split = settings.own_embeddings
+    width = settings.embedding_width * (settings.n_members if is_split else 1)
+    chosen |= {"normaliser": normaliser, "feature_width": width, "split_features": is_split}
     # Layers draw their first weights from the global generator. Borrow it, and put it back.
     with _global_generator_lock, torch.random.fork_rng(devices=[]), torch.device("cpu"):
         torch.default_generator.manual_seed(seed)
@@ -68,7 +73,7 @@ def build_network(
             n_columns,
             encoding.owners,
             encoding.n_codes,
-            width=settings.embedding_width,
+            width=width,
             n_bins=settings.n_bins,
             curve_rate=settings.curve_rate,
         )
@@ -77,6 +82,8 @@ def build_network(
             body = TabNetAutoencoder(n_columns, output_spans(encoding.n_codes)[-1].stop, **chosen)
         else:
             body = TabNet(n_columns, n_targets, **chosen)
+            if settings.doubt:
+                body.head = HedgedHead(settings.n_d, n_targets, settings.n_members, settings.doubt)
             body.head.weight.detach().mul_(settings.head_scale)
             if settings.head_bias:
                 body.head.bias = torch.nn.Parameter(torch.zeros(body.head.out_features))

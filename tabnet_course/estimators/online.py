@@ -40,7 +40,8 @@ def continue_training(
     predicting with the original.
     """
     rows, earlier = Rows.of(examples.encoded(model.encoding_, model._weight_unit)), model.settings_
-    kept = {"batch_size": model.batch_size or earlier.batch_size, "head_bias": earlier.head_bias}
+    kept = {"batch_size": model.batch_size or earlier.batch_size}
+    kept |= {"head_bias": earlier.head_bias, "doubt": earlier.doubt}
     settings = resolve_settings({**parameters, **kept}, len(rows), fixed=earlier)
     objective = Prediction(blank_rates(model.encoding_, settings, len(rows)), row_loss)
     network, state = copy.deepcopy(model.network_), model._online

@@ -20,6 +20,7 @@ from .building import new_network
 from .examples import as_inputs, choose_encoding
 from .fitting import blank_rates, train_network
 from .migration import redirects
+from .recipes import RECIPES
 from .validation import last_set
 
 CHUNK_ROWS = 4096
@@ -64,6 +65,8 @@ class TabNetPretrainer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TabNet
         training, validation = split_table(table, own, strata, share, device, rng)
 
         parameters["refit"] = False
+        # The width of the representation should not depend on the number of rows.
+        parameters["n_members"] = self.n_members or RECIPES[self.recipe].n_members
         network, settings = new_network(encoding, None, parameters, len(training), rng)
         scales = torch.tensor([np.nanstd(column) for column in encoding.each_input(frame)])
         blanks = blank_rates(encoding, settings, len(training))

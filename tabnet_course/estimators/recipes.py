@@ -18,6 +18,7 @@ RECIPES = {
 }
 ENOUGH_ROWS, ENOUGH_RARE_ROWS = 200, 100  # to validate on
 FEWEST_FLAT_UPDATES = 80
+MANY_ROWS = 20_000  # with so many, a model depends little on its seed or on the rows held out
 FIXED = [name for name, facts in FACTS.items() if facts["fixed"]]
 
 
@@ -33,6 +34,8 @@ def allow_for_few_rows(parameters: Mapping[str, Any], strata: np.ndarray) -> dic
         share *= 2
     # A rare class's score must travel far. From a small head, the noise is memorised first.
     head = {"head_scale": 1.0} if has_rare_class else {}
+    if len(counts) > 1 and parameters["recipe"] == "modern":  # a regressor has one stratum
+        head["doubt"] = 1 / (len(strata) + 1)  # as if one more row had a label drawn at random
     return {**parameters, **head, "validation_fraction": share}
 
 
@@ -63,7 +66,10 @@ def resolve_settings(
         # With fewer steps and members to read it, a needed column is more easily closed by chance.
         n_readers = math.prod(chosen.get(n, getattr(recipe, n)) for n in ("n_steps", "n_members"))
         chosen["preference_rate"] *= min(n_readers / 12, 1)
-    chosen.setdefault("refit", recipe.refit and n_rows < 20_000)  # more rows gain too little
+    is_large = n_rows >= MANY_ROWS
+    chosen.setdefault("refit", recipe.refit and not is_large)
+    chosen.setdefault("own_embeddings", recipe.own_embeddings and not is_large)
+    chosen.setdefault("n_members", min(recipe.n_members, 3) if is_large else recipe.n_members)
     largest_batch = 1024 if is_paper or n_rows > 200_000 else 512
     batch_size = chosen.setdefault(
         "batch_size", _clip(2 ** int(math.log2(n_rows)) // 8, 32, largest_batch)

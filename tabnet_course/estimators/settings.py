@@ -69,9 +69,11 @@ class Settings:
     selective: bool = setting(False, True, fixed=True)  # preferences, and no first look
     head_scale: float = setting(1.0, 0.1)  # of the head's first weights
     head_bias: bool = setting(False, True)  # absent from format 1, whose heads have none
+    doubt: float = setting(0.0, 0.0)  # a modern classifier's fit sets it, from the number of rows
     # Its inputs
     scaling: str = setting("standard", "quantile", fixed=True)
     embedding_width: int = setting(1, 4, fixed=True)
+    own_embeddings: bool = setting(False, True, fixed=True)  # one of that width for each member
     n_bins: int = setting(0, 64, fixed=True)
     curve_rate: float = setting(0.0, 1.0, fixed=True)
     embeds_repeats: bool = setting(False, True)

@@ -48,7 +48,7 @@ def side_by_side(transformer: Any, inputs: tuple[Tensor]) -> Tensor:
         return x
     width = transformer.blocks[0].linear.in_features // x.shape[2]  # as one member reads it
     shares = x.unflatten(0, (-1, width)).permute(2, 0, 3, 1)  # (rows, shares, features, width)
-    return shares.flatten(2).squeeze(1)
+    return shares.flatten(1 if width == len(x) else 2)
 
 
 class MemberLinear(nn.Linear):

@@ -82,9 +82,10 @@ class Prediction(Objective):
     def forward(
         self, network: TableNetwork, batch: Batch, generator: Generator
     ) -> tuple[Tensor, Tensor]:
-        result = network.by_member(self.blanked(batch.inputs, generator))
-        # The members learn apart, and are judged together.
-        outputs = result.output if self.training else result.output.mean(dim=1, keepdim=True)
+        inputs = self.blanked(batch.inputs, generator)
+        # The members learn apart, and are judged by the prediction that they make together.
+        result = network.by_member(inputs) if self.training else network(inputs)
+        outputs = result.output if self.training else result.output.unsqueeze(1)
         return (self.row_loss(outputs, batch.targets) * batch.weights).mean(), result.masks
 
 

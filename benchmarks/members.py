@@ -1,0 +1,51 @@
+"""What small tables gain from an embedding for each member, and from a hedged head.
+
+It reads no test row: each seed splits the training rows anew. It takes about 6 minutes on one core.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Any
+from unittest.mock import patch
+
+import torch
+
+from tabnet_course.estimators.recipes import RECIPES
+
+from .accuracy import fit_tabnet, predictions_of, share_of_zeros
+from .real_tables import SEEN, load_split, load_validation_split
+from .record import record
+from .rivals import errors
+
+SEEDS = range(5)
+MOST_ROWS = 3_500  # to train on
+
+
+def runs() -> Iterator[dict[str, Any]]:
+    tables = [name for name in SEEN if len(load_split(name).X_train) <= MOST_ROWS]
+    for table, seed, are_own in product(tables, SEEDS, (False, True)):
+        rows = load_validation_split(table, seed)
+        with patch.dict(RECIPES, modern=replace(RECIPES["modern"], own_embeddings=are_own)):
+            model = fit_tabnet(rows, seed)
+        with torch.no_grad():
+            inputs = torch.from_numpy(model.encoding_.encode(rows.X_test))
+            outputs = model.network_.by_member(inputs).output  # (rows, members, outputs)
+        found = {"error": errors(rows, predictions_of(model, rows))["error"]}
+        if not rows.is_regression:
+            unhedged = outputs.mean(dim=1).softmax(dim=1).numpy()
+            found["error, unhedged"] = errors(rows, unhedged)["error"]
+            outputs = outputs.softmax(dim=2)
+        yield {
+            "table": table,
+            "seed": seed,
+            "own embeddings": are_own,
+            **found,
+            "variance among members": outputs.var(dim=1).mean().item(),
+            "zeros": share_of_zeros(model, rows),
+        }
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    record("members", runs(), SEEDS)
