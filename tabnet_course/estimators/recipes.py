@@ -18,7 +18,7 @@ RECIPES = {
 }
 ENOUGH_ROWS, ENOUGH_RARE_ROWS = 200, 100  # to validate on
 FEWEST_FLAT_UPDATES = 80
-MANY_ROWS = 20_000  # with so many, a model depends little on its seed or on the rows held out
+FEW_ROWS, MANY_ROWS = 5_000, 20_000  # to train on
 FIXED = [name for name, facts in FACTS.items() if facts["fixed"]]
 
 
@@ -66,9 +66,13 @@ def resolve_settings(
         # With fewer steps and members to read it, a needed column is more easily closed by chance.
         n_readers = math.prod(chosen.get(n, getattr(recipe, n)) for n in ("n_steps", "n_members"))
         chosen["preference_rate"] *= min(n_readers / 12, 1)
-    is_large = n_rows >= MANY_ROWS
+        # With few rows, members differ enough to be worth an embedding each. But they then memorise
+        # a useless column sooner, so the masks must close it sooner.
+        is_worth_it = recipe.own_embeddings and chosen.get("n_members", recipe.n_members) > 1
+        if chosen.setdefault("own_embeddings", is_worth_it and n_rows < FEW_ROWS):
+            chosen["preference_rate"] *= 1.3
+    is_large = n_rows >= MANY_ROWS  # then a refit and a fourth member gain too little
     chosen.setdefault("refit", recipe.refit and not is_large)
-    chosen.setdefault("own_embeddings", recipe.own_embeddings and not is_large)
     chosen.setdefault("n_members", min(recipe.n_members, 3) if is_large else recipe.n_members)
     largest_batch = 1024 if is_paper or n_rows > 200_000 else 512
     batch_size = chosen.setdefault(
@@ -76,7 +80,7 @@ def resolve_settings(
     )
     n_batches = count_batches(n_rows, batch_size)
     # A small table needs more passes to get enough updates, and a huge one needs fewer.
-    n_epochs = 100 if is_paper else 50 if n_rows < 5_000 else 32
+    n_epochs = 100 if is_paper else 50 if n_rows < FEW_ROWS else 32
     n_updates = _clip(n_epochs * n_batches, 300 if is_paper else 150, 8_000)
     max_epochs = chosen.setdefault("max_epochs", max(math.ceil(n_updates / n_batches), 3))
     if not is_paper and "patience" not in chosen:  # the user's patience is the only rule

@@ -15,6 +15,7 @@ from tests.estimators.helpers import UNTRAINED, numbers
     [
         (200, {}, 4, 16),
         (200, {"n_members": 2}, 2, 8),
+        (300, {}, 4, 4),
         (400, {}, 3, 4),
         (400, {"n_members": 5}, 5, 4),
     ],
@@ -22,6 +23,7 @@ from tests.estimators.helpers import UNTRAINED, numbers
 def test_only_a_small_table_has_an_embedding_for_each_member(
     n_rows, settings, n_members, width, monkeypatch
 ):
+    monkeypatch.setattr(recipes, "FEW_ROWS", 200)
     monkeypatch.setattr(recipes, "MANY_ROWS", 300)
     model = TabNetRegressor(max_epochs=1, **settings).fit(*numbers(n_rows))
     assert (model.settings_.n_members, model.network_.embedding.width) == (n_members, width)
