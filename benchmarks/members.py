@@ -1,6 +1,6 @@
 """What small tables gain from an embedding for each member, and from a hedged head.
 
-It reads no test row: each seed splits the training rows anew. It takes about 6 minutes on one core.
+It reads no test row: each seed splits the training rows anew. It takes about 15 minutes on one core.
 """
 
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from .real_tables import SEEN, load_split, load_validation_split
 from .record import record
 from .rivals import errors
 
-SEEDS = range(5)
+SEEDS = range(20)
 MOST_ROWS = 3_500  # to train on
 
 
