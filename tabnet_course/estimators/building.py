@@ -22,6 +22,7 @@ from .settings import FACTS, Settings
 
 NORMALISERS = {"sparsemax": sparsemax, "entmax": entmax15, "softmax": softmax}
 ENCODER_SETTINGS = FACTS.keys() & inspect.signature(TabNetEncoder).parameters.keys()
+MANY_COLUMNS = 200  # with more, the embeddings take most of the time and the memory
 _global_generator_lock = threading.Lock()
 
 
@@ -38,6 +39,8 @@ def new_network(
     ``best_constant`` is the output that does best without reading a row, or ``None`` in
     pretraining. A head with a bias starts there.
     """
+    if len(encoding.columns) > MANY_COLUMNS and not pretrainer:
+        parameters = {**parameters, "own_embeddings": False}
     settings = resolve_settings(parameters, n_rows, pretrainer.settings_ if pretrainer else None)
     n_targets = None if best_constant is None else len(best_constant)
     network = build_network(encoding, n_targets, settings, seed=int(rng.integers(2**62)))

@@ -30,6 +30,12 @@ def test_only_a_small_table_has_an_embedding_for_each_member(
     assert model.explain(numbers(7)[0]).masks.shape == (3, 7, 4)  # still one mask in each step
 
 
+@pytest.mark.parametrize(("n_columns", "width"), [(200, 8), (201, 4)])
+def test_the_members_of_a_wide_table_share_their_embeddings(n_columns, width):
+    X = np.random.default_rng(0).normal(size=(40, n_columns))
+    assert TabNetRegressor(**UNTRAINED).fit(X, X[:, 0]).network_.embedding.width == width
+
+
 def test_a_pretrainers_representation_is_as_wide_on_a_large_table(monkeypatch):
     monkeypatch.setattr(recipes, "MANY_ROWS", 300)
     X, y = numbers(400)
