@@ -66,8 +66,8 @@ def resolve_settings(
         # With fewer steps and members to read it, a needed column is more easily closed by chance.
         n_readers = math.prod(chosen.get(n, getattr(recipe, n)) for n in ("n_steps", "n_members"))
         chosen["preference_rate"] *= min(n_readers / 12, 1)
-        # With few rows, members differ enough to be worth an embedding each. But they then memorise
-        # a useless column sooner, so the masks must close it sooner.
+        # With few rows, an embedding for each member is affordable. Useless columns can then keep
+        # more of the mask, unless the preferences learn faster.
         is_worth_it = recipe.own_embeddings and chosen.get("n_members", recipe.n_members) > 1
         if chosen.setdefault("own_embeddings", is_worth_it and n_rows < FEW_ROWS):
             chosen["preference_rate"] *= 1.3
