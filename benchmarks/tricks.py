@@ -10,7 +10,7 @@ from typing import Any
 from unittest.mock import patch
 
 from tabnet_course.estimators import base
-from tabnet_course.fast import entry, layers, masks, products, recording, serving, tiled_update
+from tabnet_course.fast import entry, layers, masks, products, serving, tiled_update
 from tabnet_course.functional import sparsity_loss
 
 from .jobs import make_jobs
@@ -29,8 +29,7 @@ WITHOUT: dict[str, tuple[str, Any]] = {
         "paper fit, wide",
         patch.object(masks.SparsityLoss, "apply", sparsity_loss),
     ),
-    "replay": ("paper fit, small", patch.object(entry, "replayed", lambda function: function)),
-    "shared memory": ("default fit, Adult", patch.object(recording, "share_memory")),
+    "replay": ("paper fit, small", patch.object(entry, "Replayed", lambda function: function)),
     "the shortcut": ("default, one row", patch.object(base, "server_for", lambda *_: None)),
     "replayed chunks": ("default predict", patch.object(base, "server_for", lambda *_: None)),
 }

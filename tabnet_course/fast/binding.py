@@ -21,6 +21,7 @@ DIRECT: dict[str, Callable[..., Callable[[], Any]]] = {
     "_to_copy": lambda out, x, **_: partial(out.copy_, x),
     "new_zeros": lambda out, *_, **__: out.zero_,
     "zeros": lambda out, *_, **__: out.zero_,
+    "zeros_like": lambda out, *_, **__: out.zero_,
     "new_ones": lambda out, *_, **__: partial(out.fill_, 1),
     "ones_like": lambda out, *_, **__: partial(out.fill_, 1),
     "relu": lambda out, x: partial(torch.clamp_min, x, 0, out=out),

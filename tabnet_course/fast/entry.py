@@ -14,7 +14,7 @@ from ..training.loop import Trainer
 from .compiled.building import library, matrix_product
 from .cuda_graphs import captured
 from .masks import SparsityLoss
-from .replay import replayed
+from .replay import Replayed
 from .steps import QuickDecoder, QuickEncoder
 from .threads import SparingTrainer, multiplications
 from .tiled_update import tiled_if_large
@@ -55,7 +55,7 @@ def accelerate(target: Target, *, compiled: bool = False, cuda_graphs: bool = Fa
     target.judged = _twin(target.judged, compiled)
     quick_update = replace(target.update, network=twin, entropy=SparsityLoss.apply)
     work = multiplications(network, target.batch_size)
-    target.update = repeated(quick_update, replayed) if work < TOO_MANY_TO_REPLAY else quick_update
+    target.update = repeated(quick_update, Replayed) if work < TOO_MANY_TO_REPLAY else quick_update
     target.update = tiled_if_large(quick_update, otherwise=target.update)
     if type(target) is Trainer:
         cast(Trainer, target).__class__ = SparingTrainer

@@ -5,58 +5,67 @@ views and tensors. Every batch of one shape runs the same kernels, so all that i
 This is to a CPU what a CUDA graph is to a GPU.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from functools import partial
+from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 from torch import Tensor
 
+from .script import Replay, Script
+
 _recording: ContextVar[Any] = ContextVar("the recording in progress", default=None)
 
 
-def replayed(
-    function: Callable[..., Sequence[Tensor]], *, after: int = 1, frozen: bool = False
-) -> Any:
+@dataclass
+class Replayed:
     """A function of CPU tensors that is recorded ``after`` so many calls with given shapes.
 
     It must depend on nothing that changes but tensors, and if ``frozen``, on nothing that changes
-    but its arguments. Each replay overwrites the last's results.
+    but its arguments. Each replay overwrites the last's results, so each thread needs a copy from
+    ``dataclasses.replace``. Such copies share their recordings.
     """
+
+    function: Callable[..., Sequence[Tensor]]
+    after: int = 1
+    frozen: bool = False
+    n_calls: dict[Any, "count[int]"] = field(default_factory=lambda: defaultdict(count))
+    scripts: dict[Any, Script] = field(default_factory=dict)
+    replays: dict[Any, Replay] = field(default_factory=dict, init=False)
+
+    def __call__(self, *inputs: Tensor) -> Sequence[Tensor]:
+        shapes = tuple(each.shape for each in inputs)
+        if shapes in self.scripts:
+            if shapes not in self.replays:
+                self.replays[shapes] = Replay(self.scripts[shapes])
+            return self.replays[shapes](*inputs)
+        if next(self.n_calls[shapes]) != self.after:
+            return self.function(*inputs)
+        results, script = _record(self.function, [each.clone() for each in inputs])
+        if script:
+            script.drop_unused()
+            if self.frozen:
+                script.settle_constants()
+            self.scripts[shapes] = script
+        return results
+
+
+def _record(
+    function: Callable[..., Sequence[Tensor]], inputs: Sequence[Tensor]
+) -> tuple[Sequence[Tensor], Script | None]:
     try:
         from .recording import Recording
     except (ImportError, AttributeError):
-        return function
-    n_calls: Counter[Any] = Counter()
-    recorded: dict[Any, tuple[Recording, list[Tensor], Sequence[Tensor]] | None] = {}
-
-    def call(*inputs: Tensor) -> Sequence[Tensor]:
-        shapes = tuple(each.shape for each in inputs)
-        if found := recorded.get(shapes):
-            recording, kept_inputs, results = found
-            for kept, new in zip(kept_inputs, inputs, strict=True):
-                kept.copy_(new)
-            recording.replay()
-            return results
-        n_calls[shapes] += 1
-        if shapes in recorded or n_calls[shapes] <= after:
-            return function(*inputs)
-        kept_inputs = [each.clone() for each in inputs]
-        with Recording() as recording:
-            token = _recording.set(recording)
-            try:
-                results = function(*kept_inputs)
-            finally:
-                _recording.reset(token)
-        recording.drop_unused(results)
-        if frozen:
-            recording.drop_constant(kept_inputs)
-        recording.reuse_memory(results)
-        recorded[shapes] = (recording, kept_inputs, results) if recording.is_complete else None
-        return results
-
-    return call
+        return function(*inputs), None
+    with Recording(inputs) as recording:
+        token = _recording.set(recording)
+        try:
+            results = function(*inputs)
+        finally:
+            _recording.reset(token)
+    return results, recording.script(results)
 
 
 def as_one_call(function: Callable[..., None]) -> Callable[..., None]:
@@ -67,7 +76,7 @@ def as_one_call(function: Callable[..., None]) -> Callable[..., None]:
 
     def call(*arguments: Any) -> None:
         if recording := _recording.get():
-            recording.note_whole(partial(function, *arguments), arguments)
+            recording.note_whole(function, arguments)
         else:
             function(*arguments)
 

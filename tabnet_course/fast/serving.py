@@ -5,8 +5,8 @@ weights, and a chunk also pays for fresh memory. So the kernels that depend on t
 once, and replayed for as long as the network stays as it was.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -18,12 +18,12 @@ from torch import Tensor, nn
 
 from ..tables.encoding import TableEncoding
 from .entry import accelerate
-from .replay import replayed
+from .replay import Replayed
 from .row_encoding import RowEncoder
 from .snapshot import Snapshot
 
 Compute = Callable[[Any, Tensor], Sequence[Tensor]]
-CALLS_BEFORE_RECORDING = 3  # a recording costs as much as several calls
+ROWS_BEFORE_RECORDING = 3  # a recording costs as much as several rows, or one chunk
 MOST_WEIGHTS = 2_000_000  # checking more for changes would take longer than it saves
 
 
@@ -34,7 +34,7 @@ class Server:
         self.twin = accelerate(network, compiled=compiled)
         self.encoding, self.compiled, self.snapshot = encoding, compiled, Snapshot(network)
         self.dtype = next(network.parameters()).dtype
-        self.idle_replays: dict[Compute, list[Any]] = defaultdict(list)
+        self.replays: dict[tuple[Compute, int], tuple[Replayed, list[Replayed]]] = {}
 
     @cached_property
     def encode_row(self) -> RowEncoder:
@@ -45,12 +45,14 @@ class Server:
 
     def answer(self, compute: Compute, inputs: Tensor) -> list[np.ndarray]:
         """Each ``compute`` and each number of rows gets a recording, so keep to a few."""
-        idle = self.idle_replays[compute]
+        if (key := (compute, len(inputs))) not in self.replays:
+            after = ROWS_BEFORE_RECORDING if len(inputs) == 1 else 0
+            self.replays.setdefault(key, (Replayed(partial(compute, self.twin), after, True), []))
+        model, idle = self.replays[key]
         try:
             replay = idle.pop()  # it has one set of tensors, so it serves one thread at a time
         except IndexError:
-            function = partial(compute, self.twin)
-            replay = replayed(function, after=CALLS_BEFORE_RECORDING, frozen=True)
+            replay = replace(model)
         # Inference mode would hide from a recording that some reshapes are copies.
         with torch.inference_mode(False), torch.no_grad():
             results = [each.numpy().copy("K") for each in replay(inputs)]

@@ -10,7 +10,7 @@ from ..training.loop import Update
 
 
 def repeated(update: Update, repeat: Callable[[Any], Any]) -> Callable[..., Tensor]:
-    """``repeat`` is ``replayed`` or ``captured``, which fix every number that is not in a tensor.
+    """``repeat`` is ``Replayed`` or ``captured``, which fix every number that is not in a tensor.
 
     The learning rates change at each update, so they are put in tensors.
     """

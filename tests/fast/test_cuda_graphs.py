@@ -6,8 +6,7 @@ from torch.testing import assert_close
 
 from tabnet_course import TabNetClassifier, TabNetPretrainer, TabNetRegressor
 from tabnet_course.estimators import fitting
-from tabnet_course.fast import recording
-from tabnet_course.fast.replay import replayed
+from tabnet_course.fast.replay import Replayed
 from tabnet_course.fast.updates import repeated
 from tests.estimators.helpers import TINY, mixed
 
@@ -24,17 +23,15 @@ def predictions(kind, **settings):
 
 @each_kind
 @each_recipe
-def test_the_plain_update_is_one_fixed_list_of_kernels(kind, recipe, monkeypatch):
+def test_the_plain_update_is_one_fixed_list_of_kernels(kind, recipe, replays, monkeypatch):
     """A replay, like a graph, allows no change of shape and no reading of a value."""
     monkeypatch.setattr(fitting, "accelerate", lambda trainer, **_: trainer)
     plain = predictions(kind, recipe=recipe, device="cpu")
 
     def replay_the_plain_network(trainer, **_):
-        trainer.update = repeated(trainer.update, replayed)
+        trainer.update = repeated(trainer.update, Replayed)
         return trainer
 
-    replays, replay = [], recording.Recording.replay
-    monkeypatch.setattr(recording.Recording, "replay", lambda self: replays.append(replay(self)))
     monkeypatch.setattr(fitting, "accelerate", replay_the_plain_network)
     assert_close(predictions(kind, recipe=recipe, device="cpu"), plain, atol=0.02, rtol=0.02)
     assert len(replays) > 6

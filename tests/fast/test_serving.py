@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from tabnet_course import TabNetClassifier, TabNetRegressor
 from tabnet_course.estimators import base, running
-from tabnet_course.fast import masks, recording
+from tabnet_course.fast import masks
 from tabnet_course.fast.row_encoding import RowEncoder
 from tabnet_course.tables.encoding import TableEncoding
 from tests.estimators.helpers import TINY, mixed
@@ -46,20 +46,15 @@ each_kind_of_network = pytest.mark.parametrize(
 )
 
 
-def count_replays(monkeypatch):
-    replays, replay = [], recording.Recording.replay
-    monkeypatch.setattr(recording.Recording, "replay", lambda self: replays.append(replay(self)))
-    return replays
-
-
 @each_kind_of_network
 @pytest.mark.parametrize("few_pairs", [0, 10**6])
-def test_replayed_chunks_get_exactly_the_answers_of_fresh_ones(settings, few_pairs, monkeypatch):
+def test_replayed_chunks_get_exactly_the_answers_of_fresh_ones(
+    settings, few_pairs, replays, monkeypatch
+):
     X, y = mixed(430)
     model = TabNetClassifier(**TINY | settings, max_epochs=2, device="cpu").fit(X, y)
     monkeypatch.setattr(running, "BLOCK_ROWS", 40)
     monkeypatch.setattr(masks, "FEW_PAIRS", few_pairs)
-    replays = count_replays(monkeypatch)
 
     def answers():
         explained = model.explain(X)
@@ -74,10 +69,9 @@ def test_replayed_chunks_get_exactly_the_answers_of_fresh_ones(settings, few_pai
 
 
 @each_kind_of_network
-def test_replayed_rows_get_the_whole_tables_answers(settings, monkeypatch):
+def test_replayed_rows_get_the_whole_tables_answers(settings, replays):
     X, y = mixed(80)
     model = TabNetClassifier(**TINY | settings, device="cpu").fit(X, y)
-    replays = count_replays(monkeypatch)
     for call in (
         model.predict_proba,
         lambda rows: model.explain(rows).importance.to_numpy(),
