@@ -6,13 +6,16 @@ no test row and no unseen table, and only prints.
 
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import torch
 
 from tabnet_course import TabNetClassifier, TabNetRegressor
+from tabnet_course.estimators.recipes import RECIPES
 
 from .real_tables import SEEN, UNSEEN, Split, load_split, load_validation_split
 from .record import record
@@ -21,10 +24,12 @@ from .rivals import errors, xgboost_predictions
 SEEDS = range(3)
 
 
-def fit_tabnet(rows: Split, seed: int, recipe: str = "modern") -> Any:
-    """The compiled mode changes only the rounding and the wait."""
+def fit_tabnet(rows: Split, seed: int, recipe: str = "modern", **changed: Any) -> Any:
+    """``changed`` alters the recipe. The compiled mode changes only the rounding and the wait."""
     kind = TabNetRegressor if rows.is_regression else TabNetClassifier
-    return kind(recipe=recipe, compiled=True, random_state=seed).fit(rows.X_train, rows.y_train)
+    model = kind(recipe=recipe, compiled=True, random_state=seed)
+    with patch.dict(RECIPES, {recipe: replace(RECIPES[recipe], **changed)}):
+        return model.fit(rows.X_train, rows.y_train)
 
 
 def predictions_of(model: Any, rows: Split) -> np.ndarray:

@@ -1,10 +1,8 @@
 """What the head's bias is worth, on tables with a rare class. About 4 minutes on one core."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 from typing import Any
-from unittest.mock import patch
 
 import torch
 
@@ -22,8 +20,8 @@ TABLES = ("Insurers", "Medicaid", "Caravan", "Default")
 def runs() -> Iterator[dict[str, Any]]:
     for table, recipe, has_bias, seed in product(TABLES, RECIPES, (False, True), SEEDS):
         rows = load_split(table)
-        with patch.dict(RECIPES, {recipe: replace(RECIPES[recipe], head_bias=has_bias)}):
-            found = errors(rows, predictions_of(fit_tabnet(rows, seed, recipe), rows))
+        model = fit_tabnet(rows, seed, recipe, head_bias=has_bias)
+        found = errors(rows, predictions_of(model, rows))
         yield {"table": table, "recipe": recipe, "bias": has_bias, "seed": seed} | found
 
 

@@ -1,6 +1,8 @@
-"""The default beside XGBoost and CatBoost, on 12 tables first opened after its settings were fixed.
+"""The default beside XGBoost and CatBoost, on tables that were added after the first 42.
 
-The models are set up as in ``accuracy`` and ``strong_rivals``. It takes about 3 minutes.
+The ``FRESH`` ones were first opened after the default's settings were fixed. The training rows of
+the ``STUDIED`` ones helped to choose them. The models are set up as in ``accuracy`` and
+``strong_rivals``. It takes about 8 minutes.
 """
 
 from collections.abc import Callable, Iterator
@@ -9,12 +11,12 @@ from typing import Any
 import torch
 
 from .accuracy import SEEDS, fit_tabnet, predictions_of
-from .real_tables import Table, from_r, in_logs, split
+from .real_tables import Table, from_r, in_floats, in_logs, split
 from .record import record
 from .rivals import errors, xgboost_predictions
 from .strong_rivals import catboost_predictions
 
-TABLES: dict[str, Callable[[], Table]] = {
+STUDIED: dict[str, Callable[[], Table]] = {
     "Houses": lambda: in_logs(from_r("AER", "HousePrices", "price")),
     "Biopsies": lambda: from_r("MASS", "biopsy", "class", "ID"),
     "Swiss jobs": lambda: from_r("AER", "SwissLabor", "participation"),
@@ -28,21 +30,40 @@ TABLES: dict[str, Callable[[], Table]] = {
     "Health cover": lambda: from_r("AER", "HealthInsurance", "insurance"),
     "Check times": lambda: in_logs(from_r("modeldata", "check_times", "check_time", "package")),
 }
+FRESH: dict[str, Callable[[], Table]] = {
+    "Fuels": lambda: from_r("modeldata", "biomass", "HHV", "sample", "dataset"),
+    "Calculus": lambda: from_r("Ecdat", "Mathlevel", "mathlevel"),
+    "Road deaths": lambda: in_logs(from_r("AER", "USSeatBelts", "fatalities")),
+    "Journeys": lambda: from_r("AER", "TravelMode", "choice", "individual"),
+    "Anglers": lambda: from_r("Ecdat", "Fishing", "mode", "price", "catch"),
+    "Food budgets": lambda: from_r(
+        "Ecdat", "BudgetUK", "wfood", "wfuel", "wcloth", "walc", "wtrans", "wother"
+    ),
+    "National park": lambda: from_r("Ecdat", "Kakadu", "answer", "lower", "upper"),
+    "Leaves": lambda: from_r("modeldata", "leaf_id_flavia", "species"),
+    "Yogurts": lambda: from_r("Ecdat", "Yogurt", "choice", "id"),
+    "Salaries": lambda: from_r("ISLR", "Wage", "logwage", "wage"),
+    "Migraines": lambda: from_r("carData", "KosteckiDillon", "headache", "id"),
+    "Young men": lambda: from_r("Ecdat", "Males", "wage", "nr"),
+    "Years of study": lambda: in_floats(from_r("AER", "CollegeDistance", "education")),
+    "Benefits": lambda: from_r("Ecdat", "Benefits", "ui"),
+}
 
 
 def runs() -> Iterator[dict[str, Any]]:
-    for table, load in TABLES.items():
+    for table, load in (STUDIED | FRESH).items():
         rows = split(*load(), 0.3, seed=0)
         for seed in SEEDS:
+            run = {"table": table, "rows": len(rows.X_train), "fresh": table in FRESH, "seed": seed}
             predicted = {
                 "TabNet": predictions_of(fit_tabnet(rows, seed), rows),
+                "unscreened": predictions_of(fit_tabnet(rows, seed, screening=False), rows),
                 "XGBoost": xgboost_predictions(rows, seed),
             }
             if seed == 0:
                 predicted["CatBoost"] = catboost_predictions(rows, seed)
             for model, predictions in predicted.items():
-                run = {"table": table, "rows": len(rows.X_train), "seed": seed, "model": model}
-                yield run | {"error": errors(rows, predictions)["error"]}
+                yield run | {"model": model, "error": errors(rows, predictions)["error"]}
 
 
 if __name__ == "__main__":

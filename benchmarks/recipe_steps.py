@@ -5,10 +5,8 @@ Each table is cut to at most 4,000 training rows. It takes about 15 minutes on o
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import product
 from typing import Any
-from unittest.mock import patch
 
 import torch
 
@@ -27,7 +25,7 @@ CHANGES = {
     "quantiles": ("scaling",),
     "embeddings": ("embedding_width", "n_bins", "curve_rate", "embeds_repeats"),
     "soft masks": ("attention_scale", "score_gain"),
-    "selection": ("selective", "mask_noise", "fading_sparsity"),
+    "selection": ("selective", "mask_noise", "fading_sparsity", "screening"),
     "members": ("n_members",),
     "averaging": ("averaged_share",),
     "Muon": ("optimizer",),
@@ -43,9 +41,8 @@ def selections() -> list[list[str]]:
 
 def fit_with(changes: Sequence[str], rows: Split, seed: int) -> Any:
     undone = [setting for name in CHANGES if name not in changes for setting in CHANGES[name]]
-    mixed = replace(RECIPES["modern"], **{name: getattr(RECIPES["paper"], name) for name in undone})
-    with patch.dict(RECIPES, modern=mixed):
-        return fit_tabnet(rows, seed, "modern" if changes else "paper")
+    as_in_paper = {name: getattr(RECIPES["paper"], name) for name in undone}
+    return fit_tabnet(rows, seed, "modern" if changes else "paper", **as_in_paper)
 
 
 def runs() -> Iterator[dict[str, Any]]:

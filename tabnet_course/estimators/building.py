@@ -22,7 +22,7 @@ from .settings import FACTS, Settings
 
 NORMALISERS = {"sparsemax": sparsemax, "entmax": entmax15, "softmax": softmax}
 ENCODER_SETTINGS = FACTS.keys() & inspect.signature(TabNetEncoder).parameters.keys()
-MANY_COLUMNS = 200  # with more, the embeddings take most of the time and the memory
+MANY_COLUMNS = 200  # with more, own embeddings and screening take much time and memory
 _global_generator_lock = threading.Lock()
 
 
@@ -40,7 +40,7 @@ def new_network(
     pretraining. A head with a bias starts there.
     """
     if len(encoding.columns) > MANY_COLUMNS and not pretrainer:
-        parameters = {**parameters, "own_embeddings": False}
+        parameters = {**parameters, "own_embeddings": False, "screening": False}
     settings = resolve_settings(parameters, n_rows, pretrainer.settings_ if pretrainer else None)
     n_targets = None if best_constant is None else len(best_constant)
     network = build_network(encoding, n_targets, settings, seed=int(rng.integers(2**62)))
@@ -91,5 +91,5 @@ def build_network(
             if settings.head_bias:
                 body.head.bias = torch.nn.Parameter(torch.zeros(body.head.out_features))
     if settings.selective:
-        make_selective(body.encoder, gain)
+        make_selective(body.encoder, gain, has_floor=settings.screening)
     return TableNetwork(embedding, body).float()

@@ -19,6 +19,7 @@ from ..training.objectives import NoisyPrediction, Objective, Prediction, Recons
 from ..training.optimizers import make_optimizers
 from ..training.rows import Rows, count_batches
 from ..training.schedules import Schedule, one_cycle, staircase_decay
+from ..training.screening import evidence_by_input
 from .refitting import plan_refit
 from .settings import Settings
 
@@ -43,6 +44,19 @@ def objective_for(
     losses = [row_loss(output.expand(len(part), 1, -1), part) for part in targets.split(4096)]
     constant_loss = (torch.cat(losses) * weights).mean().item()
     return NoisyPrediction(plain, constant_loss, settings.mask_noise, settings.fading_sparsity)
+
+
+def screen_columns(network: TableNetwork, encoding: TableEncoding, training: Rows) -> None:
+    """Give each column that is evidently related to the target a floor in the first mask.
+
+    With few rows, the masks would otherwise settle on a few of many good columns.
+    """
+    floor = network.get_buffer("body.encoder.attentions.0.floor")
+    inputs, targets, _ = next(training.batches(len(training), torch.device("cpu")))
+    evidence = np.zeros(len(floor))
+    by_input = evidence_by_input(inputs.numpy(), targets.numpy(), encoding.n_codes)
+    np.maximum.at(evidence, encoding.owners, by_input)  # a date has several inputs
+    floor.copy_(torch.from_numpy(evidence / len(floor)))
 
 
 def train_network(

@@ -67,6 +67,7 @@ class Settings:
     attention_scale: float = setting(1.0, 0.1)  # where the scale of the attention's norm starts
     score_gain: float | None = setting(None, 6.0, POSITIVE, fixed=True)
     selective: bool = setting(False, True, fixed=True)  # preferences, and no first look
+    screening: bool = setting(False, True, fixed=True)  # a floor under the first mask's scores
     head_scale: float = setting(1.0, 0.1)  # of the head's first weights
     head_bias: bool = setting(False, True)  # absent from format 1, whose heads have none
     doubt: float = setting(0.0, 0.0)  # a modern classifier's fit sets it, from the number of rows

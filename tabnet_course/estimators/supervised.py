@@ -20,7 +20,7 @@ from .base import TabNetEstimator
 from .building import new_network
 from .examples import read_first, read_later
 from .file_format import write_whole
-from .fitting import objective_for, train_network
+from .fitting import objective_for, screen_columns, train_network
 from .migration import redirects
 from .online import ONE_PASS_AT_A_TIME, continue_training, fresh_state
 from .packing import NotSaved
@@ -84,6 +84,8 @@ class SupervisedTabNet(TabNetEstimator):
         # The network and its training
         constant = examples.best_constant(targets)
         network, settings = new_network(encoding, constant, parameters, len(training), rng, source)
+        if settings.screening:
+            screen_columns(network, encoding, training)
         objective = objective_for(encoding, settings, self._row_loss(targets), constant, training)
         fitted, score = {"encoding_": encoding, "target_encoding_": targets}, None
         if scorer and validation:

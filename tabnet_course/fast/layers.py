@@ -8,7 +8,7 @@ from torch import Tensor
 
 from ..functional import sparsemax
 from ..nn.modern import Scaled
-from ..nn.selecting import SURPLUS, PreferringAttention
+from ..nn.selecting import PreferringAttention
 from ..nn.sizes import even_ghosts
 from .blocks import GatedBlocks, folded_blocks
 from .compiled.kernels import CompiledBlocks, compiled_evaluation
@@ -40,7 +40,7 @@ def transform(transformer: Any, x: Tensor, compiled: bool) -> Tensor:
 def attend(attention: Any, a: Tensor, prior: Tensor, compiled: bool) -> Tensor:
     """An attentive transformer."""
     if isinstance(attention, PreferringAttention):
-        scores = SURPLUS * attention.preference.softmax(dim=0)[:, None]
+        scores = attention.column_scores()[:, None]
         if attention.reads_row:
             by_row = normalise(attention.norm, attention.linear.weight @ a)
             scores = scores.add(by_row, alpha=attention.gain)

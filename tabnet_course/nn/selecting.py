@@ -3,7 +3,8 @@
 In the paper's network a small mask weight costs nothing, since the next layer can scale the column
 up again. So little presses a useless column out. And the first look reads every column, so one that
 every mask has closed can still steer the masks, and with them the prediction. Three changes mend
-that: noise behind each mask, a learned preference for each column, and no first look.
+that: noise behind each mask, a learned preference for each column, and no first look. Lest they
+also close columns that are needed, the first mask can have a floor under those.
 """
 
 from collections.abc import Iterator
@@ -43,16 +44,29 @@ class PreferringAttention(nn.Module):
 
     The preferences come from a softmax, so an update changes each by a share of its size. A weak
     column is then not thrown out by one unlucky update, after which it would get no gradient.
+    ``floor`` is the part of each column's score that training cannot take away.
     """
 
-    def __init__(self, paper: AttentiveTransformer, gain: float, reads_row: bool) -> None:
+    floor: Tensor | None
+
+    def __init__(
+        self, paper: AttentiveTransformer, gain: float, reads_row: bool, has_floor: bool = False
+    ) -> None:
         super().__init__()
         self.preference = nn.Parameter(torch.zeros(paper.linear.out_features))
+        self.register_buffer("floor", torch.zeros_like(self.preference) if has_floor else None)
         self.linear, self.norm, self.normaliser = paper.linear, paper.norm, paper.normaliser
         self.gain, self.reads_row = gain, reads_row
 
+    def column_scores(self) -> Tensor:
+        """The part of the scores that all rows share. It sums to ``SURPLUS``."""
+        shares = self.preference.softmax(dim=0)
+        if self.floor is None:
+            return SURPLUS * shares
+        return self.floor + (SURPLUS - self.floor.sum()) * shares
+
     def forward(self, a: Tensor, prior: Tensor) -> Tensor:
-        scores = SURPLUS * self.preference.softmax(dim=0)  # (features,)
+        scores = self.column_scores()  # (features,)
         if self.reads_row:
             scores = scores + self.gain * self.norm(self.linear(a))  # (rows, features)
         return self.normaliser(prior * scores)
@@ -69,7 +83,7 @@ class NoLook(nn.Module):
         return f.new_zeros(f.shape[-2], 0)
 
 
-def make_selective(encoder: Any, gain: float) -> None:
+def make_selective(encoder: Any, gain: float, has_floor: bool = False) -> None:
     """After this, a column that all of a row's masks close has no effect on its prediction."""
     # These two are no longer run or trained. They stay, so that the state_dict keeps its keys.
     encoder.transformers[0].requires_grad_(False)
@@ -77,6 +91,6 @@ def make_selective(encoder: Any, gain: float) -> None:
     encoder.transformers[1:].requires_grad_(True)  # they may share layers with the first
     encoder.transformers[0] = NoLook(encoder.transformers[0])
     encoder.attentions = nn.ModuleList(
-        PreferringAttention(attention, gain, reads_row=step > 0)
+        PreferringAttention(attention, gain, reads_row=step > 0, has_floor=has_floor and step == 0)
         for step, attention in enumerate(encoder.attentions)
     )

@@ -6,13 +6,13 @@ import torch
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
-from tabnet_course import TabNetClassifier, TabNetRegressor
+from tabnet_course import TabNetClassifier, TabNetPretrainer, TabNetRegressor, load
 from tabnet_course.datasets import load_penguins
 from tabnet_course.estimators.fitting import objective_for
 from tabnet_course.training.loop import Trainer
 from tabnet_course.training.objectives import cross_entropy_by_row
 from tabnet_course.training.rows import Batch, Rows
-from tests.estimators.helpers import UNTRAINED, numbers
+from tests.estimators.helpers import UNTRAINED, mixed, numbers
 
 
 @pytest.fixture(scope="module")
@@ -120,3 +120,61 @@ def test_other_settings_learn_through_the_noise(settings):
     y = (X.a + X.b).clip(-3, 3) + 3
     model = TabNetRegressor(**UNTRAINED | {"max_epochs": 12} | settings)
     assert model.fit(sparse.csr_array(X.to_numpy()), y).score(X.to_numpy(), y) > 0.8
+
+
+def floor_of(model):
+    return model.network_.body.encoder.attentions[0].floor.numpy()
+
+
+def echoes(n_rows=300):
+    """Six columns that all follow the label closely, so that any one would do, and two of noise."""
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=n_rows)
+    return rng.normal(size=(n_rows, 8)) + np.outer(y, [3, 2, 1, 1, 1, 1, 0, 0]), y
+
+
+@pytest.mark.parametrize("as_table", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("kind", [TabNetClassifier, TabNetRegressor])
+def test_screening_gives_a_floor_to_the_related_columns_alone(kind, as_table):
+    X, y = echoes()
+    assert_array_equal(floor_of(kind(**UNTRAINED).fit(as_table(X), y)), [1 / 8] * 6 + [0, 0])
+
+
+def test_a_date_has_one_floor_for_all_of_its_inputs():
+    X, _ = mixed(400)
+    X = X[["day", "size"]].dropna()
+    model = TabNetClassifier(**UNTRAINED).fit(X, X["day"].dt.day_of_week > 4)
+    assert_array_equal(floor_of(model), [1 / 2, 0])
+
+
+def test_no_preference_can_close_a_screened_column():
+    X, y = echoes()
+    model = TabNetClassifier(**UNTRAINED).fit(X, y)
+    model.network_.body.encoder.attentions[0].preference.data[0] = 100
+    first_mask = model.explain(X).masks[0]
+    assert first_mask[:, :6].min() == pytest.approx(1 / 8 - 0.15 / 6)
+    assert not first_mask[:, 6:].any()
+
+
+def test_screening_does_not_read_the_validation_rows():
+    X, y = echoes()
+    model = TabNetClassifier(**UNTRAINED).fit(X[:100, ::-1], y[100:200], eval_set=(X, y))
+    assert not floor_of(model).any()
+
+
+def test_the_floor_comes_through_pretraining_saving_and_partial_fit(tmp_path):
+    X, y = echoes()
+    pretrainer = TabNetPretrainer(**UNTRAINED).fit(X)
+    TabNetClassifier(**UNTRAINED, pretrained=pretrainer).fit(X, y).save(tmp_path / "model")
+    assert_array_equal(floor_of(load(tmp_path / "model").partial_fit(X, y)), [1 / 8] * 6 + [0, 0])
+    assert not floor_of(pretrainer).any()
+
+
+@pytest.mark.parametrize(
+    ("shape", "recipe"), [((6000, 4), "modern"), ((60, 201), "modern"), ((60, 4), "paper")]
+)
+def test_only_the_default_on_a_small_table_is_screened(shape, recipe):
+    X = np.random.default_rng(0).normal(size=shape)
+    model = TabNetClassifier(**UNTRAINED, recipe=recipe).fit(X, X[:, 0] > 0)
+    assert not model.settings_.screening
+    assert not any("floor" in name for name in model.network_.state_dict())

@@ -1,17 +1,13 @@
-"""What small tables gain from an embedding for each member, and from a hedged head.
+"""What small tables gain from screening, from an embedding for each member, and from a hedged head.
 
-It reads no test row: each seed splits the training rows. It takes about 15 minutes on one core.
+It reads no test row: each seed splits the training rows. It takes about 25 minutes on one core.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 from typing import Any
-from unittest.mock import patch
 
 import torch
-
-from tabnet_course.estimators.recipes import RECIPES
 
 from .accuracy import fit_tabnet, predictions_of, share_of_zeros
 from .real_tables import SEEN, load_split, load_validation_split
@@ -20,14 +16,18 @@ from .rivals import errors
 
 SEEDS = range(20)
 MOST_ROWS = 3_500  # to train on
+VARIANTS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "unscreened": {"screening": False},
+    "shared embeddings": {"own_embeddings": False},
+}
 
 
 def runs() -> Iterator[dict[str, Any]]:
     tables = [name for name in SEEN if len(load_split(name).X_train) <= MOST_ROWS]
-    for table, seed, are_own in product(tables, SEEDS, (False, True)):
+    for table, seed, variant in product(tables, SEEDS, VARIANTS):
         rows = load_validation_split(table, seed)
-        with patch.dict(RECIPES, modern=replace(RECIPES["modern"], own_embeddings=are_own)):
-            model = fit_tabnet(rows, seed)
+        model = fit_tabnet(rows, seed, **VARIANTS[variant])
         with torch.no_grad():
             inputs = torch.from_numpy(model.encoding_.encode(rows.X_test))
             outputs = model.network_.by_member(inputs).output  # (rows, members, outputs)
@@ -39,7 +39,7 @@ def runs() -> Iterator[dict[str, Any]]:
         yield {
             "table": table,
             "seed": seed,
-            "own embeddings": are_own,
+            "variant": variant,
             **found,
             "variance among members": outputs.var(dim=1).mean().item(),
             "zeros": share_of_zeros(model, rows),
@@ -48,4 +48,4 @@ def runs() -> Iterator[dict[str, Any]]:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    record("members", runs(), SEEDS)
+    record("small_tables", runs(), SEEDS)
