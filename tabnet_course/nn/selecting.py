@@ -20,19 +20,26 @@ from .tabnet import AttentiveTransformer, FeatureTransformer
 SURPLUS = 1.15  # the preferences sum to more than 1, so that sparsemax cuts the smallest to zero
 
 
-def mask_with_noise(mask: Tensor, f: Tensor, level: Tensor, generator: Generator) -> Tensor:
+def mask_with_noise(
+    mask: Tensor, f: Tensor, level: Tensor, level_before: Tensor, generator: Generator
+) -> Tensor:
     """M * f, plus noise that drowns any column whose weight is well below an even share."""
     *others, n_features = f.shape
     draws = f.new_empty(n_features, *others).uniform_(-(3**0.5), 3**0.5, generator=generator)
     noise = level * draws.movedim(0, -1)  # the draws have a standard deviation of 1
-    # The noise before the mask is for tables that are hard to predict, and so it fades sooner.
-    return mask * (f + level * noise) + noise / n_features
+    return mask * (f + level_before * noise) + noise / n_features
 
 
 @contextmanager
 def noisy_masks(encoder: Any, level: Tensor, generator: Generator) -> Iterator[None]:
     """Within this block, the encoder's steps read their features through noise."""
-    encoder.apply_mask = partial(mask_with_noise, level=level, generator=generator)
+    # The noise before the mask has the level twice, so it fades sooner. It is there to stop a
+    # useless column from being memorised, so a column that passed the screening is spared.
+    floor = encoder.attentions[0].floor
+    level_before = level if floor is None else level * (1 - len(floor) * floor)
+    encoder.apply_mask = partial(
+        mask_with_noise, level=level, level_before=level_before, generator=generator
+    )
     try:
         yield
     finally:

@@ -9,6 +9,7 @@ from scipy import sparse
 from tabnet_course import TabNetClassifier, TabNetPretrainer, TabNetRegressor, load
 from tabnet_course.datasets import load_penguins
 from tabnet_course.estimators.fitting import objective_for
+from tabnet_course.nn.selecting import noisy_masks
 from tabnet_course.training.loop import Trainer
 from tabnet_course.training.objectives import cross_entropy_by_row
 from tabnet_course.training.rows import Batch, Rows
@@ -178,3 +179,10 @@ def test_only_the_default_on_a_small_table_is_screened(shape, recipe):
     model = TabNetClassifier(**UNTRAINED, recipe=recipe).fit(X, X[:, 0] > 0)
     assert not model.settings_.screening
     assert not any("floor" in name for name in model.network_.state_dict())
+
+
+def test_a_screened_column_has_noise_only_after_the_mask():
+    encoder = TabNetClassifier(**UNTRAINED).fit(*echoes()).network_.body.encoder
+    with noisy_masks(encoder, torch.tensor(1.0), torch.Generator().manual_seed(0)):
+        noise = encoder.apply_mask(torch.ones(5000, 8), torch.zeros(5000, 8))
+    assert noise.std(dim=0).tolist() == pytest.approx([1 / 8] * 6 + [1 + 1 / 8] * 2, rel=0.03)

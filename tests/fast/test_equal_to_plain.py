@@ -63,11 +63,13 @@ def test_outputs_masks_gradients_and_statistics_agree(
         settings = settings | {"feature_width": settings["feature_width"] * settings["n_members"]}
     plain = kind(n_features, 3, **settings)
     if is_selective:
-        make_selective(plain.encoder, gain=0.3)
+        make_selective(plain.encoder, gain=0.3, has_floor=n_rows % 2 == 1)
     plain.double()
     for name, tensor in plain.state_dict().items():
         if ("norm." in name or "preference" in name) and tensor.is_floating_point():
             tensor.uniform_(0.5, 1.5)  # 0 and 1 would hide mistakes
+        elif "floor" in name:
+            tensor.uniform_(0, 1 / n_features)
     dtype, tolerance = (torch.float32, 5e-3) if compiled else (torch.float64, 1e-7)
     shared = copy.deepcopy(plain).to(dtype)
     quick = accelerate(shared, compiled=compiled)
