@@ -38,8 +38,9 @@ class TabNetEstimator(BaseEstimator):
             scaling, piecewise-linear embeddings, several members, one cycle of Muon, averaged
             weights, and a refit on small tables. Its masks start dense and learn to select: each
             column has a learned preference, and ``fit`` adds noise that drowns a column with a
-            small weight. It has no first look, so a column that all of a row's masks close has no
-            effect on that row's prediction.
+            small weight. On a small table, columns that are plainly related to the target have a
+            floor in the first mask. It has no first look, so a column that all of a row's masks
+            close has no effect on that row's prediction.
         n_d: The width of the decision that each step adds.
         n_a: The width of what a step passes to the next one's attention.
         n_steps: How many decision steps, and so how many masks. In the modern recipe the first
