@@ -2,7 +2,7 @@
 
 The ``FRESH`` ones were first opened after the default's settings were fixed. The training rows of
 the ``STUDIED`` ones helped to choose them. The models are set up as in ``accuracy`` and
-``strong_rivals``. It takes about 8 minutes.
+``strong_rivals``. It takes about 15 minutes.
 """
 
 from collections.abc import Callable, Iterator
