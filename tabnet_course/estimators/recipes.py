@@ -72,7 +72,7 @@ def resolve_settings(
         if chosen.setdefault("own_embeddings", is_worth_it and n_rows < FEW_ROWS):
             chosen["preference_rate"] *= 1.3
         # Many rows keep a needed column open without help.
-        chosen.setdefault("screening", recipe.screening and recipe.selective and n_rows < FEW_ROWS)
+        chosen.setdefault("screening", recipe.screening and n_rows < FEW_ROWS)
     is_large = n_rows >= MANY_ROWS  # then a refit and a fourth member gain too little
     chosen.setdefault("refit", recipe.refit and not is_large)
     chosen.setdefault("n_members", min(recipe.n_members, 3) if is_large else recipe.n_members)

@@ -47,12 +47,13 @@ class Server:
         """Each ``compute`` and each number of rows gets a recording, so keep to a few."""
         if (key := (compute, len(inputs))) not in self.replays:
             after = ROWS_BEFORE_RECORDING if len(inputs) == 1 else 0
-            self.replays.setdefault(key, (Replayed(partial(compute, self.twin), after, True), []))
-        model, idle = self.replays[key]
+            original = Replayed(partial(compute, self.twin), after, frozen=True)
+            self.replays.setdefault(key, (original, []))  # another thread may have been quicker
+        original, idle = self.replays[key]
         try:
             replay = idle.pop()  # it has one set of tensors, so it serves one thread at a time
         except IndexError:
-            replay = replace(model)
+            replay = replace(original)
         # Inference mode would hide from a recording that some reshapes are copies.
         with torch.inference_mode(False), torch.no_grad():
             results = [each.numpy().copy("K") for each in replay(inputs)]
