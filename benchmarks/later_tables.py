@@ -1,8 +1,8 @@
 """The default beside XGBoost and CatBoost, on tables that were added after the first 42.
 
-The ``FRESH`` ones were first opened after the default's settings were fixed. The training rows of
-the ``STUDIED`` ones helped to choose them. The models are set up as in ``accuracy`` and
-``strong_rivals``. It takes about 15 minutes.
+The ``FRESH`` ones were first opened after the default's settings were fixed. The ``STUDIED`` ones
+were scored before that, and the training rows of some helped to choose them. The models are set up
+as in ``accuracy`` and ``strong_rivals``. It takes about 20 minutes.
 """
 
 from collections.abc import Callable, Iterator
@@ -29,8 +29,6 @@ STUDIED: dict[str, Callable[[], Table]] = {
     "Trains": lambda: from_r("modeldata", "Chicago", "ridership", "date"),
     "Health cover": lambda: from_r("AER", "HealthInsurance", "insurance"),
     "Check times": lambda: in_logs(from_r("modeldata", "check_times", "check_time", "package")),
-}
-FRESH: dict[str, Callable[[], Table]] = {
     "Fuels": lambda: from_r("modeldata", "biomass", "HHV", "sample", "dataset"),
     "Calculus": lambda: from_r("Ecdat", "Mathlevel", "mathlevel"),
     "Road deaths": lambda: in_logs(from_r("AER", "USSeatBelts", "fatalities")),
@@ -48,6 +46,22 @@ FRESH: dict[str, Callable[[], Table]] = {
     "Years of study": lambda: in_floats(from_r("AER", "CollegeDistance", "education")),
     "Benefits": lambda: from_r("Ecdat", "Benefits", "ui"),
 }
+FRESH: dict[str, Callable[[], Table]] = {
+    "Athletes": lambda: from_r("DAAG", "ais", "sex"),
+    "Frogs": lambda: from_r("DAAG", "frogs", "pres.abs"),
+    "Meats": lambda: from_r("modeldata", "meats", "fat", "water", "protein"),
+    "Diabetes": lambda: from_r("MASS", "Pima.te", "type"),
+    "Petrol": lambda: from_r("Ecdat", "Gasoline", "lgaspcar"),
+    "Counties": lambda: in_logs(from_r("Ecdat", "Crime", "crmrte")),
+    "Wives' jobs": lambda: from_r("AER", "PSID1976", "participation", "hours", "wage", "repwage"),
+    "Used cars": lambda: from_r("modeldata", "car_prices", "Price"),
+    "Heating": lambda: from_r("Ecdat", "Heating", "depvar", "idcase"),
+    "Pupils": lambda: in_floats(from_r("MASS", "nlschools", "lang")),
+    "Ketchup": lambda: from_r("Ecdat", "Catsup", "choice", "id"),
+    "Tickets": lambda: from_r("Ecdat", "Train", "choice", "id", "choiceid"),
+    "Ontario pay": lambda: in_logs(from_r("carData", "SLID", "wages")),
+    "Poverty": lambda: from_r("carData", "WVS", "poverty"),
+}
 
 
 def runs() -> Iterator[dict[str, Any]]:
@@ -57,7 +71,7 @@ def runs() -> Iterator[dict[str, Any]]:
             run = {"table": table, "rows": len(rows.X_train), "fresh": table in FRESH, "seed": seed}
             predicted = {
                 "TabNet": predictions_of(fit_tabnet(rows, seed), rows),
-                "unscreened": predictions_of(fit_tabnet(rows, seed, screening=False), rows),
+                "ranks alone": predictions_of(fit_tabnet(rows, seed, embeds_distances=False), rows),
                 "XGBoost": xgboost_predictions(rows, seed),
             }
             if seed == 0:

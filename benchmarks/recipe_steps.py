@@ -22,7 +22,7 @@ TABLES, MOST_ROWS = ("Concrete", "California", "Covertype"), 4_000
 # The settings behind each change. The first is all that the others leave.
 CHANGES = {
     "basics": (),
-    "quantiles": ("scaling",),
+    "quantiles": ("scaling", "embeds_distances"),
     "embeddings": ("embedding_width", "n_bins", "curve_rate", "embeds_repeats"),
     "soft masks": ("attention_scale", "score_gain"),
     "selection": ("selective", "mask_noise", "fading_sparsity", "screening"),

@@ -1,16 +1,17 @@
-"""What small tables gain from screening, from an embedding for each member, and from a hedged head.
+"""What small tables gain from screening, from distances beside ranks, and from a hedged head.
 
-It reads no test row: each seed splits the training rows. It takes about 35 minutes on one core.
+It reads no test row: each seed splits the training rows. It takes about 25 minutes on one core.
 """
 
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
+import numpy as np
 import torch
 
 from .accuracy import fit_tabnet, predictions_of, share_of_zeros
-from .real_tables import SEEN, load_split, load_validation_split
+from .real_tables import SEEN, Split, load_split, load_validation_split
 from .record import record
 from .rivals import errors
 
@@ -19,8 +20,15 @@ MOST_ROWS = 3_500  # to train on
 VARIANTS: dict[str, dict[str, Any]] = {
     "default": {},
     "unscreened": {"screening": False},
-    "shared embeddings": {"own_embeddings": False},
+    "ranks alone": {"embeds_distances": False},
 }
+
+
+@torch.no_grad()
+def unhedged_chances(model: Any, rows: Split) -> np.ndarray:
+    inputs = torch.from_numpy(model.encoding_.encode(rows.X_test))
+    scores = model.network_.by_member(inputs).output  # (rows, members, classes)
+    return scores.mean(dim=1).softmax(dim=1).numpy()
 
 
 def runs() -> Iterator[dict[str, Any]]:
@@ -28,22 +36,11 @@ def runs() -> Iterator[dict[str, Any]]:
     for table, seed, variant in product(tables, SEEDS, VARIANTS):
         rows = load_validation_split(table, seed)
         model = fit_tabnet(rows, seed, **VARIANTS[variant])
-        with torch.no_grad():
-            inputs = torch.from_numpy(model.encoding_.encode(rows.X_test))
-            outputs = model.network_.by_member(inputs).output  # (rows, members, outputs)
         found = {"error": errors(rows, predictions_of(model, rows))["error"]}
         if not rows.is_regression:
-            unhedged = outputs.mean(dim=1).softmax(dim=1).numpy()
-            found["error, unhedged"] = errors(rows, unhedged)["error"]
-            outputs = outputs.softmax(dim=2)
-        yield {
-            "table": table,
-            "seed": seed,
-            "variant": variant,
-            **found,
-            "variance among members": outputs.var(dim=1).mean().item(),
-            "zeros": share_of_zeros(model, rows),
-        }
+            found["error, unhedged"] = errors(rows, unhedged_chances(model, rows))["error"]
+        run = {"table": table, "seed": seed, "variant": variant}
+        yield run | found | {"zeros": share_of_zeros(model, rows)}
 
 
 if __name__ == "__main__":

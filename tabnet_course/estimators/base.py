@@ -49,8 +49,7 @@ class TabNetEstimator(BaseEstimator):
         n_shared: Blocks of the feature transformer that all steps have in common.
         n_independent: Blocks that each step has to itself.
         n_members: How many feature transformers each step has side by side, under one mask. Each
-            member makes a prediction of its own, and the model gives their mean. Below 5,000
-            training rows and up to 200 columns, the modern recipe gives each its own embeddings.
+            member makes a prediction of its own, and the model gives their mean.
         mask_type: ``"sparsemax"``, ``"entmax"`` (entmax-1.5), or ``"softmax"`` for comparison.
         score_gain: A row's scores are multiplied by this over the number of columns. The modern
             recipe then adds the columns' preferences. A larger value gives masks that are sparser,

@@ -17,12 +17,11 @@ from ..nn.selecting import make_selective
 from ..nn.table_network import TableNetwork
 from ..tables.encoding import TableEncoding
 from ..training.objectives import output_spans
-from .recipes import resolve_settings
+from .recipes import is_small, resolve_settings
 from .settings import FACTS, Settings
 
 NORMALISERS = {"sparsemax": sparsemax, "entmax": entmax15, "softmax": softmax}
 ENCODER_SETTINGS = FACTS.keys() & inspect.signature(TabNetEncoder).parameters.keys()
-MANY_COLUMNS = 200  # with more, own embeddings and screening take much time and memory
 _global_generator_lock = threading.Lock()
 
 
@@ -39,8 +38,8 @@ def new_network(
     ``best_constant`` is the output that does best without reading a row, or ``None`` in
     pretraining. A head with a bias starts there.
     """
-    if len(encoding.columns) > MANY_COLUMNS and not pretrainer:
-        parameters = {**parameters, "own_embeddings": False, "screening": False}
+    if not (pretrainer or is_small(n_rows, len(encoding.columns))):
+        parameters = {**parameters, "screening": False}  # many rows keep a needed column open
     settings = resolve_settings(parameters, n_rows, pretrainer.settings_ if pretrainer else None)
     n_targets = None if best_constant is None else len(best_constant)
     network = build_network(encoding, n_targets, settings, seed=int(rng.integers(2**62)))
@@ -66,9 +65,7 @@ def build_network(
     if settings.score_gain is not None and not settings.selective:
         normaliser = Scaled(normaliser, gain)
     chosen = {name: getattr(settings, name) for name in ENCODER_SETTINGS}
-    is_split = settings.own_embeddings
-    width = settings.embedding_width * (settings.n_members if is_split else 1)
-    chosen |= {"normaliser": normaliser, "feature_width": width, "split_features": is_split}
+    chosen |= {"normaliser": normaliser, "feature_width": settings.embedding_width}
     # Layers draw their first weights from the global generator. Borrow it, and put it back.
     with _global_generator_lock, torch.random.fork_rng(devices=[]), torch.device("cpu"):
         torch.default_generator.manual_seed(seed)
@@ -76,7 +73,7 @@ def build_network(
             n_columns,
             encoding.owners,
             encoding.n_codes,
-            width=width,
+            width=settings.embedding_width,
             n_bins=settings.n_bins,
             curve_rate=settings.curve_rate,
         )

@@ -14,7 +14,7 @@ from ..tables.frames import as_frame, has_column_names, is_sparse
 from ..tables.targets import as_weights, warn_if_reordered
 from ..training.packed import PackedInputs
 from ..training.rows import Batch
-from .recipes import RECIPES
+from .recipes import RECIPES, is_small
 
 FAR_WEIGHT = 1_000  # times the mean weight of the first fit
 
@@ -109,7 +109,7 @@ def choose_encoding(
     parameters: Mapping[str, Any],
     *,
     inherited: TableEncoding | None = None,
-    with_repeats: bool = True,
+    one_input_a_number: bool = False,
 ) -> tuple[TableEncoding, pd.DataFrame]:
     """Learn to encode ``frame``, the rows of ``X`` that count, or fit it to a pretrainer's way."""
     if len(frame) < 2:
@@ -120,12 +120,14 @@ def choose_encoding(
     if inherited is not None:
         inherited.check_reusable(frame, categories, by_name=by_name)
         return inherited, inherited.match(frame if by_name else frame.to_numpy())
+    wants_distances = recipe.embeds_distances and is_small(*frame.shape)
     encoding = TableEncoding.fit(
         frame,
         scaling=recipe.scaling,
         categories=categories,
         by_name=by_name,
-        with_repeats=with_repeats and recipe.embeds_repeats,
+        with_repeats=recipe.embeds_repeats and not one_input_a_number,
+        with_distances=wants_distances and not one_input_a_number,
     )
     return encoding, frame
 

@@ -21,7 +21,7 @@ from ..tables.encoding import TableEncoding
 from ..tables.frames import quote
 from ..tables.labels import LabelEncoding
 from ..tables.repeats import RepeatedValues
-from ..tables.scaling import QuantileScale, StandardScale
+from ..tables.scaling import QuantileScale, SquashedScale, StandardScale
 from ..tables.targets import ValueEncoding
 from .settings import Settings
 
@@ -61,6 +61,7 @@ RECORDS: dict[str, Any] = {
         QuantileScale,
         RepeatedValues,
         Settings,
+        SquashedScale,
         StandardScale,
         TableEncoding,
         ValueEncoding,

@@ -53,8 +53,8 @@ class TabNetPretrainer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TabNet
     def fit(self, X: Any, y: Any = None, *, eval_set: Any = None) -> Self:
         """Learn from a table. ``y`` is ignored, and ``eval_set`` is a table to validate on."""
         parameters, device, rng = self._checked_parameters()
-        # Each number is one target to rebuild, so its repeated values get no codes.
-        encoding, frame = choose_encoding(X, as_frame(X), parameters, with_repeats=False)
+        # Each number is one target to rebuild, so it gets no second input.
+        encoding, frame = choose_encoding(X, as_frame(X), parameters, one_input_a_number=True)
         if not encoding.inputs:
             raise ValueError("No column of X varies, so there is nothing to learn to rebuild.")
         table = _unlabelled(encoding, frame)

@@ -19,7 +19,13 @@ RECIPES = {
 ENOUGH_ROWS, ENOUGH_RARE_ROWS = 200, 100  # to validate on
 FEWEST_FLAT_UPDATES = 80
 FEW_ROWS, MANY_ROWS = 5_000, 20_000  # to train on
+MANY_COLUMNS = 200
 FIXED = [name for name, facts in FACTS.items() if facts["fixed"]]
+
+
+def is_small(n_rows: int, n_columns: int) -> bool:
+    """Screening and distances help where rows are few, and cost much where columns are many."""
+    return n_rows < FEW_ROWS and n_columns <= MANY_COLUMNS
 
 
 def allow_for_few_rows(parameters: Mapping[str, Any], strata: np.ndarray) -> dict[str, Any]:
@@ -66,13 +72,6 @@ def resolve_settings(
         # With fewer steps and members to read it, a needed column is more easily closed by chance.
         n_readers = math.prod(chosen.get(n, getattr(recipe, n)) for n in ("n_steps", "n_members"))
         chosen["preference_rate"] *= min(n_readers / 12, 1)
-        # With few rows, an embedding for each member is affordable. Useless columns can then keep
-        # more of the mask, unless the preferences learn faster.
-        is_worth_it = recipe.own_embeddings and chosen.get("n_members", recipe.n_members) > 1
-        if chosen.setdefault("own_embeddings", is_worth_it and n_rows < FEW_ROWS):
-            chosen["preference_rate"] *= 1.3
-        # Many rows keep a needed column open without help.
-        chosen.setdefault("screening", recipe.screening and n_rows < FEW_ROWS)
     is_large = n_rows >= MANY_ROWS  # then a refit and a fourth member gain too little
     chosen.setdefault("refit", recipe.refit and not is_large)
     chosen.setdefault("n_members", min(recipe.n_members, 3) if is_large else recipe.n_members)

@@ -74,10 +74,11 @@ class Settings:
     # Its inputs
     scaling: str = setting("standard", "quantile", fixed=True)
     embedding_width: int = setting(1, 4, fixed=True)
-    own_embeddings: bool = setting(False, True, fixed=True)  # one of that width for each member
     n_bins: int = setting(0, 64, fixed=True)
     curve_rate: float = setting(0.0, 1.0, fixed=True)
+    # These two allow a number more inputs. ``encoding_`` shows which columns got them.
     embeds_repeats: bool = setting(False, True)
+    embeds_distances: bool = setting(False, True)
     blank_numbers: bool = setting(False, True)
     # Its training
     lambda_sparse: float = setting(1e-4, 0.005, NOT_NEGATIVE)

@@ -25,7 +25,7 @@ from .migration import redirects
 from .online import ONE_PASS_AT_A_TIME, continue_training, fresh_state
 from .packing import NotSaved
 from .pretrainer import TabNetPretrainer, fitted_pretrainer
-from .recipes import allow_for_few_rows
+from .recipes import allow_for_few_rows, is_small
 from .validation import as_scorer, check_splitter, last_split, network_scorer, read_eval_set
 
 MAY_BE_CODE = ("eval_metric", "validation_splitter")
@@ -84,7 +84,8 @@ class SupervisedTabNet(TabNetEstimator):
         # The network and its training
         constant = examples.best_constant(targets)
         network, settings = new_network(encoding, constant, parameters, len(training), rng, source)
-        if settings.screening:
+        # A pretrainer's network may have a floor although this table is large. It then stays at 0.
+        if settings.screening and is_small(len(training), len(encoding.columns)):
             screen_columns(network, encoding, training)
         objective = objective_for(encoding, settings, self._row_loss(targets), constant, training)
         fitted, score = {"encoding_": encoding, "target_encoding_": targets}, None

@@ -115,11 +115,7 @@ class GatedBlocks(torch.autograd.Function):
             else:
                 grad_z, x = grad_z.view(n_members, -1, n_rows), x.view(n_members, -1, n_rows)
                 grad_weight = torch.bmm(grad_z, x.mT).flatten(0, 1)
-                turned = weight.view(n_members, -1, x.shape[1]).mT
-                if depth:
-                    grad.view_as(x).baddbmm_(turned, grad_z)
-                else:
-                    grad = torch.bmm(turned, grad_z).flatten(0, 1)
+                grad.view_as(x).baddbmm_(weight.view(n_members, -1, x.shape[1]).mT, grad_z)
             found.append((grad_weight, grad_scale, grad_shift))
         grad_weights, *of_norms = zip(*reversed(found), strict=True)
         shape = (len(blocks), len(grad_weights[0]), -1)

@@ -58,10 +58,10 @@ def _number(column: NumberColumn, cell: Any) -> list[Any] | None:
     if type(cell) not in (int, float) or abs(cell) > LARGEST_NUMBER:
         return None
     number: Any = np.float64(cell)
-    scaled = float(column.scale.forward(number))
-    if abs(scaled) > LARGEST_SCORE:
+    scaled = [float(scale.forward(number)) for scale in column.scales]
+    if max(map(abs, scaled)) > LARGEST_SCORE:
         return None
-    return [scaled, column.repeats.codes(number)] if column.repeats else [scaled]
+    return [*scaled, column.repeats.codes(number)] if column.repeats else scaled
 
 
 def _category(codes: dict[str | None, int], cell: Any) -> list[Any] | None:

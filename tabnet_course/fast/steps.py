@@ -45,8 +45,8 @@ class QuickEncoder(TabNetEncoder):
             mask = attend(attention, a.flatten(0, -2), prior, compiled)
             # Widened before it is turned, so that its gradient is summed along the memory.
             wide_mask = mask[:, None].expand(-1, self.feature_width, -1).movedim(0, -1)
-            masked = self.apply_mask(wide_mask, f).movedim(-1, 0)
-            both = transform(transformer, _in_shares(masked, transformer), compiled)
+            masked = self.apply_mask(wide_mask, f).movedim(-1, 0).flatten(0, 1)
+            both = transform(transformer, masked.contiguous(), compiled)
             d, a = both.view(self.n_members, -1, n_rows).split([self.n_d, self.n_a], dim=1)
             masks.append(mask.expand(-1, n_rows))
             priors.append(prior.expand(-1, n_rows))
@@ -68,12 +68,6 @@ class QuickDecoder(TabNetDecoder):
         steps: Any = zip(self.transformers, self.linears, strict=True)
         parts = [linear.weight @ transform(each, encoding.T, compiled) for each, linear in steps]
         return sum(parts[1:], start=parts[0]).T
-
-
-def _in_shares(x: Tensor, transformer: Any) -> Tensor:
-    """From ``(features, width, rows)`` to inputs by rows. Any share of a member's lies together."""
-    width = transformer.blocks[0].linear.in_features // len(x)
-    return x.unflatten(1, (-1, width)).transpose(0, 1).contiguous().flatten(0, 2)
 
 
 def suits(network: Any, x: Tensor) -> bool:

@@ -102,7 +102,8 @@ class TiledUpdate(Update):
     def loss_and_gradients(
         self, batch: Batch, parameters: Sequence[Tensor]
     ) -> tuple[Tensor, Sequence[Tensor]]:
-        x = self.network.embedding(self.objective.blanked(batch.inputs, self.generator))
+        embedding = self.network.embedding
+        x = embedding(self.objective.blanked(batch.inputs, embedding, self.generator))
         f = normalise(self.network.body.encoder.input_norm, x.T.contiguous())
         counts, lengths = tile_sizes(len(x), self.norms[0].ghost_size, self.tile_rows)
         grad_f = torch.empty_like(f)

@@ -1,9 +1,8 @@
 """What the modern recipe changes inside TabNet. The loop stays the paper's: only layers differ.
 
 A *wide* feature is several inputs, such as a column's embedding, under one mask entry. *Members*
-are several feature transformers in each step. They read the features through the same mask, and
-together choose the next one. Each has a head and a loss of its own, so their errors partly cancel.
-More of them cancel if the features are *split*, so that each member has inputs of its own.
+are several feature transformers in each step. They read the same masked features, and together
+choose the next mask. Each has a head and a loss of its own, so their errors partly cancel.
 """
 
 from collections.abc import Callable, Sequence
@@ -41,14 +40,10 @@ class WideNorm(GhostBatchNorm):
         return super().forward(x).unflatten(1, (-1, self.width)).permute(2, 0, 1)
 
 
-def side_by_side(transformer: Any, inputs: tuple[Tensor]) -> Tensor:
-    """A hook that lays wide features out again, for all the members or for each one."""
+def side_by_side(transformer: nn.Module, inputs: tuple[Tensor]) -> Tensor:
+    """A hook that lays wide features out again as ``(rows, features * width)``."""
     (x,) = inputs
-    if x.ndim == 2:
-        return x
-    width = transformer.blocks[0].linear.in_features // x.shape[2]  # as one member reads it
-    shares = x.unflatten(0, (-1, width)).permute(2, 0, 3, 1)  # (rows, shares, features, width)
-    return shares.flatten(1 if width == len(x) else 2)
+    return x.permute(1, 2, 0).flatten(1) if x.ndim == 3 else x
 
 
 class MemberLinear(nn.Linear):
@@ -104,25 +99,22 @@ class MemberTransformer(FeatureTransformer):
         return torch.cat([d.flatten(1), a.flatten(1)], dim=1)
 
 
-def enlarge(encoder: Any, n_shared: int, n_independent: int, split_features: bool) -> None:
+def enlarge(encoder: Any, n_shared: int, n_independent: int) -> None:
     """Replace the paper's layers by those that ``feature_width`` and ``n_members`` call for."""
     n_d, n_a, width, n_members = encoder.n_d, encoder.n_a, encoder.feature_width, encoder.n_members
     require_at_least_one(feature_width=width, n_members=n_members)
-    if split_features and width % n_members:
-        raise ValueError(f"To be split, feature_width={width} must be a multiple of n_members.")
     norm = encoder.attentions[0].norm
-    n_inputs, sizes = encoder.n_features * width, (n_d + n_a, n_shared, n_independent)
+    sizes = (encoder.n_features * width, n_d + n_a, n_shared, n_independent)
     # One member is enough for the first look, which then shares no layer with the steps.
     encoder.transformers = nn.ModuleList(
         FeatureTransformer(linears, norm.ghost_size, norm.momentum)
-        for linears in share_layers(1 if n_members > 1 else encoder.n_steps + 1, n_inputs, *sizes)
+        for linears in share_layers(1 if n_members > 1 else encoder.n_steps + 1, *sizes)
     )
     if n_members > 1:
         layer = partial(MemberLinear, n_members=n_members)
-        n_read = n_inputs // n_members if split_features else n_inputs
         encoder.transformers.extend(
             MemberTransformer(linears, norm.ghost_size, norm.momentum, n_d)
-            for linears in share_layers(encoder.n_steps, n_read, *sizes, layer)
+            for linears in share_layers(encoder.n_steps, *sizes, layer)
         )
         encoder.d_and_a = [n_members * n_d, n_members * n_a]
         for attention in encoder.attentions[1:]:

@@ -155,7 +155,6 @@ class TabNetEncoder(nn.Module):
         attention_scale: Where the scale of those scores starts. The paper has 1.
         feature_width: How many adjacent inputs share one mask entry. The paper has 1.
         n_members: How many feature transformers each step has, side by side. The paper has 1.
-        split_features: Whether each member reads only its own share of every feature's inputs.
     """
 
     def __init__(
@@ -174,7 +173,6 @@ class TabNetEncoder(nn.Module):
         attention_scale: float = 1.0,
         feature_width: int = 1,
         n_members: int = 1,
-        split_features: bool = False,
     ) -> None:
         super().__init__()
         require_at_least_one(n_features=n_features, n_d=n_d, n_a=n_a, n_steps=n_steps, gamma=gamma)
@@ -201,7 +199,7 @@ class TabNetEncoder(nn.Module):
         if (feature_width, n_members) != (1, 1):  # beyond the paper, and so in a file of its own
             from .modern import enlarge
 
-            enlarge(self, n_shared, n_independent, split_features)
+            enlarge(self, n_shared, n_independent)
 
     def apply_mask(self, mask: Tensor, f: Tensor) -> Tensor:
         return mask * f  # the modern recipe adds noise here, in training

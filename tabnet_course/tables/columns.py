@@ -24,7 +24,7 @@ from .cells import (
 )
 from .frames import quote
 from .repeats import RepeatedValues
-from .scaling import SCALES, Scale
+from .scaling import SCALES, Scale, SquashedScale
 from .times import to_dates, usual_zone
 
 MAX_CATEGORIES = 2_000
@@ -59,25 +59,44 @@ class ConstantColumn:
 
 @dataclass
 class NumberColumn:
-    """A quantity, scaled. If it repeats a few exact values, it also says which one it is."""
+    """A quantity, scaled. It may give two more inputs.
+
+    ``distances`` keeps what ranks lose: how far apart the values are. ``repeats`` says which of a
+    few exact values a cell holds.
+    """
 
     scale: Scale
     n_missing: int
     is_duration: bool
     repeats: RepeatedValues | None
+    distances: SquashedScale | None = None  # format 1 has none
 
     @classmethod
-    def fit(cls, cells: pd.Series, scaling: str, *, with_repeats: bool = False) -> Self:
+    def fit(
+        cls,
+        cells: pd.Series,
+        scaling: str,
+        *,
+        with_repeats: bool = False,
+        with_distances: bool = False,
+    ) -> Self:
         values = to_numbers(cells)
         missing = np.isnan(values)
         repeats = RepeatedValues.fit(values) if with_repeats else None
         scale = SCALES[scaling].fit(values[~missing])
-        return cls(scale, int(missing.sum()), holds_durations(cells), repeats)
+        # Of two values, the ranks say everything.
+        has_distances = with_distances and len(np.unique(values[~missing])) > 2
+        distances = SquashedScale.fit(values[~missing]) if has_distances else None
+        return cls(scale, int(missing.sum()), holds_durations(cells), repeats, distances)
+
+    @property
+    def scales(self) -> list[Scale | SquashedScale]:
+        return [self.scale, self.distances] if self.distances else [self.scale]
 
     @property
     def inputs(self) -> list[Input]:
         codes = [Input(len(self.repeats.values) + 1, self.repeats.n_other)] if self.repeats else []
-        return [Input(0, self.n_missing), *codes]
+        return [Input(0, self.n_missing) for _ in self.scales] + codes
 
     def encode(self, cells: pd.Series) -> list[np.ndarray]:
         if holds_durations(cells) != self.is_duration:
@@ -86,8 +105,8 @@ class NumberColumn:
                 cells, without_blanks(cells).notna(), f", where the model expects {wanted}."
             )
         values = to_numbers(cells)
-        scaled = self.scale.forward(values).clip(-LARGEST_SCORE, LARGEST_SCORE)
-        return [scaled, self.repeats.codes(values)] if self.repeats else [scaled]
+        scaled = [each.forward(values).clip(-LARGEST_SCORE, LARGEST_SCORE) for each in self.scales]
+        return [*scaled, self.repeats.codes(values)] if self.repeats else scaled
 
     def decode(self, outputs: np.ndarray) -> np.ndarray:
         return self.scale.inverse(outputs[:, 0])
@@ -180,9 +199,9 @@ Column = ConstantColumn | NumberColumn | CategoryColumn | DateColumn
 
 
 def fit_column(
-    cells: pd.Series, scaling: str, *, is_category: bool = False, with_repeats: bool = False
+    cells: pd.Series, scaling: str, *, is_category: bool = False, **extras: bool
 ) -> Column:
-    """Learn how to encode a column, whatever it holds."""
+    """Learn how to encode a column, whatever it holds. ``extras`` are for ``NumberColumn.fit``."""
     kind = "category" if is_category else infer_kind(cells)
     if kind != "category":
         cells = without_blanks(cells)
@@ -194,7 +213,7 @@ def fit_column(
     if cells.isna().all():  # None and NaN together
         return ConstantColumn(None)
     if kind == "number":
-        return NumberColumn.fit(cells, scaling, with_repeats=with_repeats)
+        return NumberColumn.fit(cells, scaling, **extras)
     if kind == "date":
         return DateColumn.fit(cells, scaling)
     column = CategoryColumn.fit(cells)

@@ -50,6 +50,7 @@ class TableEncoding:
         categories: Sequence[Hashable],
         by_name: bool,
         with_repeats: bool = False,
+        with_distances: bool = False,
     ) -> Self:
         """``categories`` names columns to read as categories whatever their type."""
         check_columns(frame)
@@ -59,8 +60,9 @@ class TableEncoding:
                 f"categorical_features names {list_some(absent)}, but the columns are "
                 f"{list_some(list(frame.columns))}. Use those names; an array's are 0, 1, 2..."
             )
+        extras = {"with_repeats": with_repeats, "with_distances": with_distances}
         columns = [
-            fit_column(cells, scaling, is_category=name in categories, with_repeats=with_repeats)
+            fit_column(cells, scaling, is_category=name in categories, **extras)
             for name, cells in zip(frame.columns, dense_columns(frame), strict=True)
         ]
         return cls(list(frame.columns), columns, by_name)

@@ -1,4 +1,4 @@
-"""Two ways to bring a column of numbers near 0. Both work in float64 and pass NaN through."""
+"""Three ways to bring a column of numbers near 0. All work in float64 and pass NaN through."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -51,6 +51,32 @@ class QuantileScale:
 
     def inverse(self, scores: np.ndarray) -> np.ndarray:
         return np.interp(scores, self.scores, self.knots)
+
+
+@dataclass
+class SquashedScale:
+    """Keep the distances between ordinary values, and draw far ones in as a logarithm would.
+
+    A value beyond the fitted range counts as the end of that range.
+    """
+
+    lowest: float
+    highest: float
+    median: float
+    width: float  # of the middle 80% of the values
+    standard: StandardScale
+
+    @classmethod
+    def fit(cls, values: np.ndarray) -> Self:
+        lowest, low, median, high, highest = np.quantile(values, [0, 0.1, 0.5, 0.9, 1]).tolist()
+        has_width = high - low > 1e-12 * (highest - lowest)  # or nearly all are one value
+        width = high - low if has_width else highest - lowest
+        standard = StandardScale.fit(np.arcsinh((values - median) / width))
+        return cls(lowest, highest, median, width, standard)
+
+    def forward(self, values: np.ndarray) -> np.ndarray:
+        within = np.minimum(np.maximum(values, self.lowest), self.highest)
+        return self.standard.forward(np.arcsinh((within - self.median) / self.width))
 
 
 Scale = StandardScale | QuantileScale

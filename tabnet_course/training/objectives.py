@@ -7,6 +7,7 @@ import torch
 from torch import Generator, Tensor, nn
 
 from ..functional import reconstruction_loss
+from ..nn.embedding import ColumnEmbedding
 from ..nn.selecting import noisy_masks
 from ..nn.table_network import TableNetwork
 from ..tables.targets import LARGEST_LOG
@@ -59,11 +60,14 @@ class Objective(nn.Module):
         self.blanks_any = any(blank_rates)
         self.register_buffer("blank_rates", torch.tensor(blank_rates))
 
-    def blanked(self, inputs: Tensor, generator: Generator) -> Tensor:
+    def blanked(self, inputs: Tensor, embedding: ColumnEmbedding, generator: Generator) -> Tensor:
         if not (self.training and self.blanks_any):
             return inputs
-        chance = torch.rand(inputs.shape, generator=generator, device=inputs.device)
-        return inputs.masked_fill(chance < self.blank_rates, torch.nan)
+        # One draw for each cell, since a missing cell takes all of its column's inputs with it.
+        shape = (len(inputs), embedding.n_columns)
+        chance = torch.rand(shape, generator=generator, device=inputs.device)
+        by_input = chance.index_select(1, embedding.owners)
+        return inputs.masked_fill(by_input < self.blank_rates, torch.nan)
 
     def sparsity_weight(self, lambda_sparse: float) -> Tensor | float:
         return lambda_sparse
@@ -82,7 +86,7 @@ class Prediction(Objective):
     def forward(
         self, network: TableNetwork, batch: Batch, generator: Generator
     ) -> tuple[Tensor, Tensor]:
-        inputs = self.blanked(batch.inputs, generator)
+        inputs = self.blanked(batch.inputs, network.embedding, generator)
         # The members learn apart, and are judged by the prediction that they make together.
         result = network.by_member(inputs) if self.training else network(inputs)
         outputs = result.output if self.training else result.output.unsqueeze(1)
@@ -166,7 +170,7 @@ class Reconstruction(Objective):
         inputs, embedding = batch.inputs, network.embedding
         shape = (len(inputs), embedding.n_columns)
         hidden = torch.rand(shape, generator=generator, device=inputs.device) < self.hidden_share
-        result = network(self.blanked(inputs, generator), hidden)
+        result = network(self.blanked(inputs, embedding, generator), hidden)
         scored = hidden[:, embedding.owners] & ~inputs.isnan()  # (rows, inputs)
 
         numbers = embedding.number_inputs

@@ -3,10 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tabnet_course import TabNetClassifier, TabNetPretrainer, TabNetRegressor
+from tabnet_course.nn.embedding import ColumnEmbedding
 from tabnet_course.tables.encoding import TableEncoding
+from tabnet_course.training.objectives import Objective
 from tests.estimators.helpers import TINY, UNTRAINED, mixed, numbers
 
 both_recipes = pytest.mark.parametrize("recipe", ["modern", "paper"])
@@ -115,6 +118,14 @@ def test_a_number_first_missing_at_prediction_makes_the_model_unsure():
     model = TabNetClassifier(**TINY, max_epochs=20, validation_fraction=0).fit(X, X.a > -0.5)
     assert model.predict_proba(X.assign(a=0.0))[:, 1].mean() > 0.95
     assert 0.4 < model.predict_proba(X.assign(a=np.nan))[:, 1].mean() < 0.9
+
+
+def test_training_blanks_all_the_inputs_of_a_cell_together():
+    embedding = ColumnEmbedding(3, owners=[0, 0, 0, 2], n_codes=[0, 0, 4, 0])
+    blanked = Objective([0.3] * 4).blanked(torch.ones(500, 4), embedding, torch.Generator())
+    rank, distance, code, other = blanked.isnan().T
+    assert rank.equal(distance) and rank.equal(code) and not rank.equal(other)
+    assert 100 < rank.sum() < 200
 
 
 @pytest.mark.parametrize("value", [np.inf, -np.inf, 1e39])
@@ -233,9 +244,8 @@ def test_unique_ids_share_a_slot_and_are_named():
 
 def test_numbers_can_be_declared_categories():
     X = np.arange(60).reshape(20, 3) % 4
-    assert TabNetClassifier(**UNTRAINED, categorical_features=[1]).fit(
-        X, Y20
-    ).encoding_.n_codes == [0, 5, 0]
+    encoding = TabNetClassifier(**UNTRAINED, categorical_features=[1]).fit(X, Y20).encoding_
+    assert dict(zip(encoding.owners, encoding.n_codes, strict=True)) == {0: 0, 1: 5, 2: 0}
     with pytest.raises(ValueError, match="categorical_features names 'zip'"):
         TabNetClassifier(categorical_features="zip").fit(X20, Y20)
 

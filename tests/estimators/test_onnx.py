@@ -180,7 +180,7 @@ def test_times_on_both_sides_of_every_change_of_hour_month_and_clock(zone):
     ids=["one value", "repeats", "offset", "skewed"],
 )
 def test_numbers_at_between_and_beyond_the_fitted_ones(fitted, scaling):
-    column = fit_column(pd.Series(fitted), scaling, with_repeats=True)
+    column = fit_column(pd.Series(fitted), scaling, with_repeats=True, with_distances=True)
     values = np.concatenate([fitted, np.add(fitted, 0.25), [np.nan, -0.0, -1e30, 1e30]])
     assert_allclose(encoded_by_onnx(column, values), column.encode(pd.Series(values)), atol=1e-3)
 

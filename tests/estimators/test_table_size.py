@@ -1,4 +1,4 @@
-"""What the default changes with the number of rows: its members, and how sure it may be."""
+"""What the default changes with the number of rows: its inputs, members and sureness."""
 
 import numpy as np
 import pytest
@@ -11,29 +11,38 @@ from tests.estimators.helpers import UNTRAINED, numbers
 
 
 @pytest.mark.parametrize(
-    ("n_rows", "settings", "n_members", "width"),
-    [
-        (200, {}, 4, 16),
-        (200, {"n_members": 2}, 2, 8),
-        (300, {}, 4, 4),
-        (400, {}, 3, 4),
-        (400, {"n_members": 5}, 5, 4),
-    ],
+    ("n_rows", "settings", "n_members"), [(300, {}, 4), (400, {}, 3), (400, {"n_members": 5}, 5)]
 )
-def test_only_a_small_table_has_an_embedding_for_each_member(
-    n_rows, settings, n_members, width, monkeypatch
-):
-    monkeypatch.setattr(recipes, "FEW_ROWS", 200)
+def test_a_large_table_has_one_member_fewer(n_rows, settings, n_members, monkeypatch):
     monkeypatch.setattr(recipes, "MANY_ROWS", 300)
     model = TabNetRegressor(max_epochs=1, **settings).fit(*numbers(n_rows))
-    assert (model.settings_.n_members, model.network_.embedding.width) == (n_members, width)
-    assert model.explain(numbers(7)[0]).masks.shape == (3, 7, 4)  # still one mask in each step
+    assert model.settings_.n_members == n_members
 
 
-@pytest.mark.parametrize(("n_columns", "width"), [(200, 8), (201, 4)])
-def test_the_members_of_a_wide_table_share_their_embeddings(n_columns, width):
-    X = np.random.default_rng(0).normal(size=(40, n_columns))
-    assert TabNetRegressor(**UNTRAINED).fit(X, X[:, 0]).network_.embedding.width == width
+@pytest.mark.parametrize(
+    ("shape", "settings", "n_inputs"),
+    [
+        ((4_999, 2), {}, 4),
+        ((5_000, 2), {}, 2),
+        ((40, 200), {}, 400),
+        ((40, 201), {}, 201),
+        ((40, 2), {"recipe": "paper"}, 2),
+    ],
+)
+def test_only_on_a_small_table_does_a_number_give_its_distance_too(shape, settings, n_inputs):
+    X = np.random.default_rng(0).normal(size=shape)
+    model = TabNetRegressor(**UNTRAINED | settings).fit(X, X[:, 0])
+    assert len(model.encoding_.inputs) == n_inputs
+    assert model.explain(X[:7]).masks.shape[1:] == (7, shape[1])  # one entry for each column
+
+
+def test_a_small_tables_pretrainer_does_not_bring_screening_to_a_large_one(monkeypatch):
+    monkeypatch.setattr(recipes, "FEW_ROWS", 300)
+    X = np.random.default_rng(0).normal(size=(400, 3))
+    model = TabNetRegressor(pretrained=TabNetPretrainer(max_epochs=1).fit(X[:100]), max_epochs=1)
+    for n_rows, has_floor in [(200, True), (400, False)]:
+        encoder = model.fit(X[:n_rows], X[:n_rows, 0]).network_.body.encoder
+        assert encoder.attentions[0].floor.any() == has_floor
 
 
 def test_a_pretrainers_representation_is_as_wide_on_a_large_table(monkeypatch):

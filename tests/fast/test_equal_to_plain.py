@@ -39,7 +39,6 @@ encoder_settings = st.fixed_dictionaries(
         "normaliser": st.sampled_from([sparsemax, Scaled(sparsemax, 0.3), entmax15, softmax]),
         "feature_width": st.integers(1, 3),
         "n_members": st.integers(1, 3),
-        "split_features": st.booleans(),
     }
 ).filter(lambda settings: settings["n_shared"] + settings["n_independent"])
 
@@ -59,8 +58,6 @@ def test_outputs_masks_gradients_and_statistics_agree(
     compiled, is_selective, kind, settings, n_features, n_rows, tile_cells, n_threads, is_noisy
 ):
     torch.manual_seed(n_rows)
-    if settings["split_features"]:
-        settings = settings | {"feature_width": settings["feature_width"] * settings["n_members"]}
     plain = kind(n_features, 3, **settings)
     if is_selective:
         make_selective(plain.encoder, gain=0.3, has_floor=n_rows % 2 == 1)

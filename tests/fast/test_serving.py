@@ -163,7 +163,7 @@ def outcome(encode, row):
 def test_any_cell_gets_the_tables_inputs_or_its_error(name, scaling):
     table = pd.DataFrame({name: COLUMNS[name], "other": COLUMNS["number"]})
     options = {"scaling": scaling, "categories": [], "by_name": True, "with_repeats": True}
-    encoding = TableEncoding.fit(table, **options)
+    encoding = TableEncoding.fit(table, **options, with_distances=True)
     quick = RowEncoder(encoding)
     for cell in CELLS:
         row = pd.DataFrame({name: [cell], "other": [0.5]})

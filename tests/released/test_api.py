@@ -10,7 +10,7 @@ from tabnet_course.estimators.recipes import RECIPES
 from tests.released.record import attributes_and_weights, public_names
 
 RECORDS = sorted(Path(__file__).parent.glob("*.json"))
-EARLIER_SIZES = {"5fe4a74": {"own_embeddings": False}}
+EARLIER_SIZES = {"5fe4a74": {"embeds_distances": False}}
 
 
 def breaks(released, today):

@@ -29,7 +29,7 @@ def test_other_columns_get_no_codes(numbers):
 def test_a_model_with_repeats_has_one_mask_entry_for_the_column_and_reloads(tmp_path):
     X = pd.DataFrame({"fee": FEES, "other": np.arange(1000)})
     model = TabNetClassifier(**UNTRAINED).fit(X, FEES == 9.99)
-    assert model.encoding_.owners == [0, 0, 1]
+    assert model.encoding_.owners == [0, 0, 0, 1, 1]  # the fee has a rank, a distance and a code
     assert list(model.explain(X).importance) == ["fee", "other"]
     model.save(tmp_path / "model")
     np.testing.assert_array_equal(load(tmp_path / "model").predict_proba(X), model.predict_proba(X))

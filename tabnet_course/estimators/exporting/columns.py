@@ -20,7 +20,7 @@ from ...tables.columns import (
     DateColumn,
     NumberColumn,
 )
-from ...tables.scaling import Scale, StandardScale
+from ...tables.scaling import Scale, SquashedScale, StandardScale
 from .graph import Graph, Value
 
 # ONNX has no missing string. These are the empty one, and what str() makes of a missing cell.
@@ -54,17 +54,23 @@ def encode(graph: Graph, column: Column, cells: Value) -> list[Value]:
 
 
 def _encode_numbers(graph: Graph, column: NumberColumn, cells: Value) -> list[Value]:
-    scaled = graph.clip(_scaled(graph, column.scale, cells), -LARGEST_SCORE, LARGEST_SCORE)
-    inputs = [graph("Cast", scaled, to=TensorProto.FLOAT)]
+    scaled = [_scaled(graph, scale, cells) for scale in column.scales]
+    clipped = [graph.clip(each, -LARGEST_SCORE, LARGEST_SCORE) for each in scaled]
+    inputs = [graph("Cast", each, to=TensorProto.FLOAT) for each in clipped]
     if column.repeats:
         values, rounded = column.repeats.values, graph("Cast", cells, to=TensorProto.FLOAT)
         inputs += [_look_up(graph, rounded, column.repeats.codes(values), keys_floats=values)]
     return inputs
 
 
-def _scaled(graph: Graph, scale: Scale, x: Value) -> Value:
+def _scaled(graph: Graph, scale: Scale | SquashedScale, x: Value) -> Value:
     if isinstance(scale, StandardScale):
         return graph("Div", graph("Sub", x, scale.mean), scale.deviation)
+    if isinstance(scale, SquashedScale):
+        within = graph.clip(x, scale.lowest, scale.highest)
+        ratio = graph("Div", graph("Sub", within, scale.median), scale.width)
+        squashed = graph("Asinh", graph("Cast", ratio, to=TensorProto.FLOAT))  # none in float64
+        return _scaled(graph, scale.standard, graph("Cast", squashed, to=TensorProto.DOUBLE))
     # As np.interp: find the knot to the left of x, and follow the line from there.
     x = graph.clip(x, scale.knots[0], scale.knots[-1])
     left = graph("Sub", graph.count_up_to(scale.knots, x), 1)

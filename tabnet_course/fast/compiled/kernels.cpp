@@ -15,7 +15,6 @@ constexpr float SKIP_FACTOR = 0.70710678f;
 
 struct Blocks {  // must match Blocks in kernels.py
     Size n_rows, ghost_size, n_inputs, width, n_blocks, n_members, n_threads;
-    Size member_stride;  // in x, from one member's inputs to the next's; 0 if they read the same
     float eps;
     Gemm gemm;
     const float* const* weights;    // for each block, (members, 2 * width, its inputs)
@@ -98,7 +97,7 @@ extern "C" void forward(const Blocks& b, const float* x, float* output, float* k
         for (Size task = 0; task < n_tasks; task++) {
             const Size ghost = task / b.n_members, member = task % b.n_members;
             const Size start = ghost * b.ghost_size, n = std::min(b.ghost_size, b.n_rows - start);
-            const float* input = x + member * b.member_stride + start;
+            const float* input = x + start;
             for (Size depth = 0; depth < b.n_blocks; depth++) {
                 const Size k = b.inputs_of(depth), first = b.first_channel(depth, member);
                 float* z = kept ? kept + (task * b.n_blocks + depth) * b.kept_by_block()
@@ -166,8 +165,8 @@ extern "C" void backward(const Blocks& b, const float* x, const float* upstream,
                 }
                 const Size own = member * 2 * w * k, stride = depth ? n : b.n_rows;
                 grad_weights -= b.n_members * 2 * w * k;
-                const float* input = depth ? z - w * n : x + member * b.member_stride + start;
-                b.product("NT", 2 * w, k, n, grad_z, n, input, stride, 1, grad_weights + own, k);
+                b.product("NT", 2 * w, k, n, grad_z, n, depth ? z - w * n : x + start, stride, 1,
+                          grad_weights + own, k);
                 b.product("TN", k, n, 2 * w, b.weights[depth] + own, k, grad_z, n, depth > 0,
                           depth ? grad : grad_x + member * k * b.n_rows + start, stride);
             }

@@ -20,7 +20,7 @@ class Blocks(ctypes.Structure):
 
     _fields_ = (
         *((name, c_int64) for name in ("n_rows", "ghost_size", "n_inputs", "width", "n_blocks")),
-        *((name, c_int64) for name in ("n_members", "n_threads", "member_stride")),
+        *((name, c_int64) for name in ("n_members", "n_threads")),
         ("eps", c_float),
         ("gemm", c_void_p),
         ("weights", ctypes.POINTER(c_void_p)),
@@ -41,9 +41,8 @@ def _call(name: str, *arguments: Any) -> None:
 def _describe(inputs: list[Tensor], sizes: list[int], eps: float) -> Any:
     ghost_size, n_members, n_threads = sizes
     x, scales, shifts, *weights = inputs
-    width, n_inputs = scales.shape[1] // (2 * n_members), weights[0].shape[1]
-    stride = x.numel() // n_members if len(x) > n_inputs else 0
-    counts = (x.shape[1], ghost_size, n_inputs, width, len(weights), n_members, n_threads, stride)
+    width = scales.shape[1] // (2 * n_members)
+    counts = (x.shape[1], ghost_size, len(x), width, len(weights), n_members, n_threads)
     addresses = (c_void_p * len(weights))(*(each.data_ptr() for each in weights))
     return ctypes.byref(
         Blocks(*counts, eps, matrix_product(), addresses, scales.data_ptr(), shifts.data_ptr())
@@ -62,13 +61,10 @@ def _backward(
     _call("backward", _describe(inputs, sizes, 0), inputs[0], *kept, *grads, grads[1].shape[1])
 
 
-def _checked(
-    x: Tensor, scales: Tensor, shifts: Tensor, weights: Sequence[Tensor], n_members: int
-) -> list[Tensor]:
+def _checked(x: Tensor, scales: Tensor, shifts: Tensor, weights: Sequence[Tensor]) -> list[Tensor]:
     """C++ would read past the end of a tensor that is smaller than it was told."""
     inputs = [each.contiguous() for each in (x, scales, shifts, *weights)]
-    fits = len(x) in (weights[0].shape[1], n_members * weights[0].shape[1])
-    if not fits or any(each.dtype != torch.float32 for each in inputs):
+    if len(x) != weights[0].shape[1] or any(each.dtype != torch.float32 for each in inputs):
         raise ValueError(
             f"Expected {weights[0].shape[1]} features and float32 weights, "
             f"not {len(x)} and {weights[0].dtype}."
@@ -90,7 +86,7 @@ class CompiledBlocks(torch.autograd.Function):
         eps: float,
         *weights: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
-        inputs, n_rows = _checked(x, scales, shifts, weights, n_members), x.shape[1]
+        inputs, n_rows = _checked(x, scales, shifts, weights), x.shape[1]
         ctx.sizes = [n_rows // n_ghosts, n_members, torch.get_num_threads()]
         output = x.new_empty(scales.shape[1] // 2, n_rows)
         kept = x.new_empty(3 * len(weights) * output.numel())
@@ -106,12 +102,11 @@ class CompiledBlocks(torch.autograd.Function):
     def backward(ctx: Any, upstream: Tensor, *_: Any) -> tuple[Tensor | None, ...]:
         kept, rstds, x, *parameters = ctx.saved_tensors
         (_, n_members, n_threads), counts = ctx.sizes, [each.numel() for each in parameters]
-        grad_x = x.new_empty(n_members, parameters[2].shape[1], x.shape[1])
-        sums = x.new_zeros(n_threads, sum(counts))
+        grad_x, sums = x.new_empty(n_members, *x.shape), x.new_zeros(n_threads, sum(counts))
         _backward([x, *parameters], ctx.sizes, [upstream.contiguous(), kept, rstds], [grad_x, sums])
         pairs = zip(_total(sums).split(counts), parameters, strict=True)
         grads = [grad.view_as(parameter) for grad, parameter in pairs]
-        return _total(grad_x.view(-1, *x.shape)), *grads[:2], None, None, None, *grads[2:]
+        return _total(grad_x), *grads[:2], None, None, None, *grads[2:]
 
 
 def _total(parts: Tensor) -> Tensor:
@@ -124,7 +119,7 @@ def compiled_evaluation(
     """Takes and gives what ``folded_blocks`` does."""
     output = x.new_empty(gains.shape[1] // 2, x.shape[1])
     sizes = [EVALUATION_ROWS, n_members, torch.get_num_threads()]
-    _forward(_checked(x, gains, biases, weights, n_members), sizes, 0.0, [output])
+    _forward(_checked(x, gains, biases, weights), sizes, 0.0, [output])
     return output
 
 
