@@ -21,7 +21,7 @@ WITHOUT: dict[str, tuple[str, Any]] = {
     "the folded layers": ("paper predict", patch.object(entry, "QUICK_FORMS", {})),
     "the tiled update": ("paper fit, large", patch.object(tiled_update, "FEWEST_TILES", 10**9)),
     "tiles in a layer": ("paper pretraining, large", patch.object(layers, "TILE_CELLS", 10**12)),
-    "oneDNN": ("paper fit, large", patch.object(products, "HAS_ONEDNN", new=False)),
+    "oneDNN": ("paper fit, large", patch.object(products, "USES_ONEDNN", new=False)),
     "Newton's method": ("paper fit, small", patch.object(layers, "sparsemax", None)),
     "the pairs": ("default, one row", patch.object(masks, "FEW_PAIRS", 0)),
     "the head start": ("paper fit, wide", patch.object(masks, "WIDE", 10**9)),

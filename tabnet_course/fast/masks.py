@@ -19,12 +19,14 @@ class QuickSparsemax(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, scores: Tensor, compiled: bool) -> Tensor:
         z = scores - scores.amax(0).clamp_min(torch.finfo(scores.dtype).min)
+        z.clamp_min_(-1)  # each row's largest z is 0, so tau is at least -1
         if len(z) * z.numel() <= FEW_PAIRS and not compiled:
             tau = threshold_by_pairs(z)
         else:
             tau = z.new_empty(z.shape[1])
             as_one_call(compiled_threshold if compiled else newton_threshold)(z, tau)
-        p = (z - tau).clamp_min_(0)
+        tau.clamp_min_(-1)  # so that a row of nothing but minus infinity is all zeros
+        p = z.sub_(tau).clamp_min_(0)
         ctx.save_for_backward(p)
         return p
 
@@ -40,9 +42,8 @@ class QuickSparsemax(torch.autograd.Function):
 def threshold_by_pairs(z: Tensor) -> Tensor:
     """Guess each score to be the support's lowest. Each guess gives a tau, and the highest is true.
 
-    This takes no loop and no sort. Each row's largest z is 0, so tau is at least -1.
+    This takes no loop and no sort.
     """
-    z = z.clamp_min(-1)
     gaps = (z[:, None] - z).clamp_min_(0)  # by how much each score lies above each other one
     excess = gaps.sum(0) - 1
     size = len(z) - gaps.sign_().sum(1)  # the scores that are not below the guess
@@ -50,20 +51,18 @@ def threshold_by_pairs(z: Tensor) -> Tensor:
 
 
 def newton_threshold(z: Tensor, tau: Tensor) -> None:
-    """Fill in tau, by solving sum(max(z - tau, 0)) = 1 from below. Each row's largest z is 0."""
+    """Fill in tau, by solving sum(max(z - tau, 0)) = 1 from below. Each z is from -1 to 0."""
     tau.fill_(-1)
     if len(z) >= WIDE:
         # Fewer scores can only lower the line. So the largest of every 16 give a close start.
         newton_threshold(z[: len(z) // 16 * 16].unflatten(0, (-1, 16)).amax(1), tau)
-        tau.clamp_min_(-1)
-    previous_size = torch.full_like(tau, torch.inf)
+    support, previous_size = torch.empty_like(z), torch.full_like(tau, -1)
     for _ in range(len(z) + 1):
-        above = (z - tau).clamp_min_(0)
-        excess = above.sum(0) - 1
-        size = above.sign_().sum(0).clamp_min_(1)
-        tau.addcdiv_(excess, size)
-        if not (size < previous_size).any():  # no support shrank, so tau is exact
+        size = torch.gt(z, tau, out=support).sum(0)  # as numbers, which is quicker than as booleans
+        if torch.equal(size, previous_size):  # no support shrank, so tau is exact
             break
+        # Newton's step. The clamp stops rounding from taking it back, which might never end.
+        tau.clamp_min_(support.mul_(z).sum(0).sub_(1).div_(size))
         previous_size = size
 
 

@@ -1,7 +1,8 @@
-"""Large matrix products, by oneDNN.
+"""Large matrix products, by oneDNN where that is the quicker library.
 
-PyTorch has that library, but gives float32 products to MKL, which ran at about half its speed
-on an AMD EPYC. oneDNN costs more to call, so small products stay with MKL.
+PyTorch gives float32 products to Intel's MKL, which ran at about half of oneDNN's speed on an
+AMD EPYC, and ahead of it on an Intel Xeon. oneDNN costs more to call, so small products stay
+with MKL everywhere.
 """
 
 import torch
@@ -9,6 +10,8 @@ from torch import Tensor
 
 LARGE = 5 * 10**6  # multiplications
 HAS_ONEDNN = torch.backends.mkl.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+PROCESSOR = getattr(torch.cpu, "get_capabilities", dict)().get("cpu_name", "")
+USES_ONEDNN = HAS_ONEDNN and bool(PROCESSOR) and "Intel" not in PROCESSOR
 
 
 def product(a: Tensor, b: Tensor) -> Tensor:
@@ -25,4 +28,4 @@ def add_product(total: Tensor, a: Tensor, b: Tensor) -> Tensor:
 
 
 def _suits(a: Tensor, b: Tensor) -> bool:
-    return HAS_ONEDNN and a.dtype == torch.float32 and len(a) * b.numel() >= LARGE
+    return USES_ONEDNN and a.dtype == torch.float32 and len(a) * b.numel() >= LARGE

@@ -1,3 +1,5 @@
+import runpy
+
 import numpy as np
 import pytest
 import torch
@@ -13,6 +15,22 @@ LAYOUTS = {
     "transposed": lambda x: x.T.contiguous().T,
     "a slice": lambda x: x.repeat(1, 2)[:, : x.shape[1]],
 }
+
+
+@pytest.fixture(autouse=True)
+def onednn_on_any_processor(monkeypatch):
+    monkeypatch.setattr(products, "USES_ONEDNN", True)
+
+
+@pytest.mark.parametrize(
+    ("capabilities", "is_used"),
+    [({"cpu_name": "AMD EPYC"}, True), ({"cpu_name": "Intel Xeon 2.60GHz"}, False), ({}, False)],
+)
+def test_onednn_is_kept_for_processors_that_are_known_not_to_be_intels(
+    monkeypatch, capabilities, is_used
+):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities, raising=False)
+    assert runpy.run_path(products.__file__)["USES_ONEDNN"] is is_used
 
 
 @pytest.mark.parametrize("first", LAYOUTS)

@@ -174,7 +174,7 @@ extern "C" void backward(const Blocks& b, const float* x, const float* upstream,
     }
 }
 
-// threshold_by_newton, on as many rows at a time as fill a few vector registers.
+// newton_threshold, on as many rows at a time as fill a few vector registers.
 extern "C" void threshold(const float* z, float* taus, Size n_features, Size n_rows,
                           Size n_threads) {
     constexpr Size TILE = 64;
