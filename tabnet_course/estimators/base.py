@@ -13,7 +13,8 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 from torch import Tensor
 
-from ..fast import server_for
+from ..fast import encode_block, server_for
+from ..tables.frames import is_sparse
 from ..training.devices import choose_device
 from ..training.loop import Epoch
 from .examples import as_inputs
@@ -241,9 +242,10 @@ class TabNetEstimator(BaseEstimator):
     def _run(
         self, compute: Any, frame: pd.DataFrame, *more: np.ndarray, server: Any = None
     ) -> list[np.ndarray]:
+        encode = as_inputs if is_sparse(frame) else encode_block
+
         def fetch(rows: slice) -> list[Any]:
-            inputs = as_inputs(self.encoding_, frame.iloc[rows], order="F")  # as it will be read
-            return [inputs, *(array[rows] for array in more)]
+            return [encode(self.encoding_, frame.iloc[rows]), *(array[rows] for array in more)]
 
         return run_in_chunks(self.network_, compute, len(frame), fetch, self.compiled, server)
 

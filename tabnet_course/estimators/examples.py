@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from numbers import Integral
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -96,11 +96,11 @@ def _question_weights(weights: np.ndarray, index: pd.Index, is_extreme: np.ndarr
     warn_of_first(cells, is_extreme, "the usual weights. Check that it is right.")
 
 
-def as_inputs(encoding: TableEncoding, frame: pd.DataFrame, order: Literal["C", "F"] = "C") -> Any:
+def as_inputs(encoding: TableEncoding, frame: pd.DataFrame) -> Any:
     """The network's inputs, as a tensor or, from a sparse table, packed."""
     if is_sparse(frame):
         return PackedInputs(encoding.each_input(frame), len(frame))
-    return torch.from_numpy(encoding.encode_in_order(frame, order))
+    return torch.from_numpy(encoding.encode_in_order(frame))
 
 
 def choose_encoding(

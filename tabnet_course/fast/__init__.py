@@ -4,9 +4,10 @@ Activations here are ``(channels, rows)``, so every operation runs along the row
 stretches of memory. With several members, the channels are each member's in turn.
 """
 
+from .block_encoding import encode_block
 from .entry import accelerate
 from .optimizers import without_compiler
 from .serving import server_for
 from .threads import two_at_a_time
 
-__all__ = ["accelerate", "server_for", "two_at_a_time", "without_compiler"]
+__all__ = ["accelerate", "encode_block", "server_for", "two_at_a_time", "without_compiler"]

@@ -10,7 +10,7 @@ from torch import Tensor
 
 LARGE = 5 * 10**6  # multiplications
 HAS_ONEDNN = torch.backends.mkl.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
-PROCESSOR = getattr(torch.cpu, "get_capabilities", dict)().get("cpu_name", "")
+PROCESSOR = getattr(torch.cpu, "get_capabilities", dict[str, str])().get("cpu_name", "")
 USES_ONEDNN = HAS_ONEDNN and bool(PROCESSOR) and "Intel" not in PROCESSOR
 
 

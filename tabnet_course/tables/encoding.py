@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -160,9 +160,9 @@ class TableEncoding:
         """The network's input, ``(rows, inputs)``. Columns are matched as ``predict`` does it."""
         return self.encode_in_order(self._select(frame))
 
-    def encode_in_order(self, frame: pd.DataFrame, order: Literal["C", "F"] = "C") -> np.ndarray:
-        """The same, for a frame that has just the fitted columns. ``order`` is NumPy's."""
-        encoded = np.empty((len(frame), len(self.inputs)), np.float32, order)
+    def encode_in_order(self, frame: pd.DataFrame) -> np.ndarray:
+        """The same, for a frame that has just the fitted columns."""
+        encoded = np.empty((len(frame), len(self.inputs)), np.float32)
         for place, values in enumerate(self.each_input(frame)):
             encoded[:, place] = values
         return encoded

@@ -4,6 +4,7 @@ import gc
 import pickle
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from tabnet_course import TabNetClassifier, TabNetRegressor
 from tabnet_course.estimators import base, running
-from tabnet_course.fast import masks
+from tabnet_course.fast import encode_block, masks
 from tabnet_course.fast.row_encoding import RowEncoder
 from tabnet_course.tables.encoding import TableEncoding
 from tests.estimators.helpers import TINY, mixed
@@ -135,7 +136,8 @@ def test_a_served_model_can_be_pickled_and_its_network_freed(warm):
 
 
 CELLS = [
-    *(0, 1, 2, -7, 1.5, 2**53 + 1, 10**40, 1e30, np.inf, np.float32(0.1), np.uint8(2), True),
+    *(0, 1, 2, -7, 1.5, 2**53 + 1, 10**40, 1e30, -1e30, np.inf, -np.inf),
+    *(np.float32(0.1), np.float16(2), np.uint8(2), True),
     *(None, np.nan, pd.NA, pd.NaT, "", " ", "red", " RED", "new", "1", "1.50", "nan"),
     *("2024-03-01", pd.Timestamp("2024-03-01"), pd.Timedelta("1h"), ("a", "b"), ["a"]),
 ]
@@ -160,14 +162,15 @@ def outcome(encode, row):
 
 @pytest.mark.parametrize("scaling", ["standard", "quantile"])
 @pytest.mark.parametrize("name", COLUMNS)
-def test_any_cell_gets_the_tables_inputs_or_its_error(name, scaling):
+@pytest.mark.parametrize("n_rows", [1, 3])
+def test_any_cell_gets_the_tables_inputs_or_its_error(name, scaling, n_rows):
     table = pd.DataFrame({name: COLUMNS[name], "other": COLUMNS["number"]})
     options = {"scaling": scaling, "categories": [], "by_name": True, "with_repeats": True}
     encoding = TableEncoding.fit(table, **options, with_distances=True)
-    quick = RowEncoder(encoding)
+    quick = RowEncoder(encoding) if n_rows == 1 else partial(encode_block, encoding)
     for cell in CELLS:
-        row = pd.DataFrame({name: [cell], "other": [0.5]})
-        for form in (row, row.astype(object)):
+        rows = pd.DataFrame({name: [cell] * n_rows, "other": [0.5, np.nan, -1e9][:n_rows]})
+        for form in (rows, rows.astype(object)):
             assert outcome(quick, form) == outcome(encoding.encode_in_order, form), repr(cell)
 
 
@@ -176,3 +179,11 @@ def test_predictions_keep_their_rows_together_in_memory_and_masks_their_columns(
     model = TabNetClassifier(**TINY, max_epochs=1, device="cpu").fit(X, y)
     assert model.predict_proba(X).flags.c_contiguous
     assert model.explain(X).importance.to_numpy().flags.f_contiguous
+
+
+def test_a_block_gets_the_same_inputs_without_pandas_private_method(monkeypatch):
+    X, _ = mixed(80)
+    encoding = TableEncoding.fit(X, scaling="quantile", categories=[], by_name=True)
+    expected = encode_block(encoding, X)
+    monkeypatch.delattr(pd.DataFrame, "_iter_column_arrays")
+    assert_array_equal(encode_block(encoding, X), expected)
