@@ -1,6 +1,6 @@
 """What small tables gain from screening, from distances beside ranks, and from a hedged head.
 
-It reads no test row: each seed splits the training rows. It takes about 25 minutes on one core.
+It reads no test row: each seed splits the training rows. It takes 25 to 40 minutes on one core.
 """
 
 from collections.abc import Iterator
