@@ -38,6 +38,10 @@ class Case(NamedTuple):
     batch_size: int = 1024
     ghost_size: int = 128
 
+    @property
+    def n_updates(self) -> int:
+        return self.n_epochs * self.n_rows // self.batch_size
+
 
 CASES = {
     "default size": Case(SMALL, 30_720, 6),
@@ -70,8 +74,15 @@ def fit(library: str, case: Case, X: np.ndarray, y: np.ndarray, seed: int) -> An
         ours.set_params(compiled=library == COMPILED, random_state=seed)
         return ours.set_params(**network, **training).fit(X, y)
     model = peer_classifier(library)(**network, seed=seed, verbose=0, device_name="cpu")
-    model.fit(X, y, **training, compute_importance=False)
+    # Or pytorch-tabnet2 would skip each epoch's last batch, even a full one.
+    model.fit(X, y, **training, drop_last=False, compute_importance=False)
     return model
+
+
+def updates_made(model: Any) -> int:
+    if isinstance(model, TabNetClassifier):
+        return model.n_updates_
+    return max(int(state["step"]) for state in model._optimizer.state.values())
 
 
 def time_library(library: str, name: str, seed: int) -> dict[str, tuple[float, float]]:
@@ -80,6 +91,7 @@ def time_library(library: str, name: str, seed: int) -> dict[str, tuple[float, f
     costs = {"compile": (measure(build_kernels).seconds, 0.0)} if library == COMPILED else {}
     fit(library, case._replace(n_epochs=1, batch_size=1024), X[:2048], y[:2048], seed)
     model, seconds, megabytes = measure(partial(fit, library, case, X, y, seed))
+    assert updates_made(model) == case.n_updates, f"{library} made {updates_made(model)} updates"
     costs["fit"] = (seconds, megabytes)
     if name == "default size":
         many = X[np.random.default_rng(0).integers(len(X), size=N_PREDICTED)]
@@ -104,8 +116,7 @@ def time_products(name: str) -> dict[str, tuple[float, float]]:
             pairs += [(W.T, upstream), (upstream, x.T)]
         return typical_seconds(lambda: [len(a @ b) for a, b in pairs], 5)
 
-    n_updates = case.n_epochs * case.n_rows // case.batch_size
-    costs = {"fit": (n_updates * seconds(case.batch_size, True), 0.0)}
+    costs = {"fit": (case.n_updates * seconds(case.batch_size, True), 0.0)}
     if name == "default size":
         costs["predict_proba"] = costs["explain"] = (seconds(N_PREDICTED // 10, False) * 10, 0.0)
     return costs

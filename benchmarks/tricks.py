@@ -10,6 +10,7 @@ from typing import Any
 from unittest.mock import patch
 
 from tabnet_course.estimators import base
+from tabnet_course.estimators.examples import as_inputs
 from tabnet_course.fast import entry, layers, masks, products, serving, tiled_update
 from tabnet_course.functional import sparsity_loss
 
@@ -31,6 +32,7 @@ WITHOUT: dict[str, tuple[str, Any]] = {
     ),
     "replay": ("paper fit, small", patch.object(entry, "Replayed", lambda function: function)),
     "the shortcut": ("default, one row", patch.object(base, "server_for", lambda *_: None)),
+    "the blocks' encoding": ("paper predict", patch.object(base, "encode_block", as_inputs)),
     "replayed chunks": ("default predict", patch.object(base, "server_for", lambda *_: None)),
 }
 
