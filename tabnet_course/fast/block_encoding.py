@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..tables.cells import LARGEST_NUMBER
-from ..tables.columns import LARGEST_SCORE, Column, NumberColumn
+from ..tables.columns import Column, NumberColumn
 from ..tables.encoding import TableEncoding
 
 
@@ -33,13 +33,4 @@ def _shortcut(column: Column, array: Any) -> list[np.ndarray] | None:
     if not (is_plain and isinstance(column, NumberColumn) and not column.is_duration):
         return None
     values = array.astype(np.float64)
-    if _passes(values, LARGEST_NUMBER):
-        return None
-    scaled = [scale.forward(values) for scale in column.scales]
-    if any(_passes(each, LARGEST_SCORE) for each in scaled):
-        return None
-    return [*scaled, column.repeats.codes(values)] if column.repeats else scaled
-
-
-def _passes(values: np.ndarray, limit: float) -> bool:
-    return bool(np.fmax.reduce(values) > limit or np.fmin.reduce(values) < -limit)
+    return None if (np.abs(values) > LARGEST_NUMBER).any() else column.encode_numbers(values)

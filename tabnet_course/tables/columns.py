@@ -104,7 +104,9 @@ class NumberColumn:
             refuse_first(
                 cells, without_blanks(cells).notna(), f", where the model expects {wanted}."
             )
-        values = to_numbers(cells)
+        return self.encode_numbers(to_numbers(cells))
+
+    def encode_numbers(self, values: np.ndarray) -> list[np.ndarray]:
         scaled = [each.forward(values).clip(-LARGEST_SCORE, LARGEST_SCORE) for each in self.scales]
         return [*scaled, self.repeats.codes(values)] if self.repeats else scaled
 
