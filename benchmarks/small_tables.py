@@ -1,4 +1,4 @@
-"""What small tables gain from screening, from distances beside ranks, and from a hedged head.
+"""What small tables gain from screening, distances beside ranks, a hedged head and a light fit.
 
 It reads no test row: each seed splits the training rows. It takes 25 to 40 minutes on one core.
 """
@@ -6,9 +6,12 @@ It reads no test row: each seed splits the training rows. It takes 25 to 40 minu
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import torch
+
+from tabnet_course.estimators import recipes
 
 from .accuracy import fit_tabnet, predictions_of, share_of_zeros
 from .real_tables import SEEN, Split, load_split, load_validation_split
@@ -21,6 +24,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "default": {},
     "unscreened": {"screening": False},
     "ranks alone": {"embeds_distances": False},
+    "never light": {},
 }
 
 
@@ -35,7 +39,9 @@ def runs() -> Iterator[dict[str, Any]]:
     tables = [name for name in SEEN if len(load_split(name).X_train) <= MOST_ROWS]
     for table, seed, variant in product(tables, SEEDS, VARIANTS):
         rows = load_validation_split(table, seed)
-        model = fit_tabnet(rows, seed, **VARIANTS[variant])
+        light_rows = range(0) if variant == "never light" else recipes.LIGHT_ROWS
+        with patch.object(recipes, "LIGHT_ROWS", light_rows):
+            model = fit_tabnet(rows, seed, **VARIANTS[variant])
         found = {"error": errors(rows, predictions_of(model, rows))["error"]}
         if not rows.is_regression:
             found["error, unhedged"] = errors(rows, unhedged_chances(model, rows))["error"]

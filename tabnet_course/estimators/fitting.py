@@ -89,6 +89,7 @@ def train_network(
             rng,
             averaged_share=settings.averaged_share,
             score=score,
+            least_patience=settings.least_patience,
             flat_epochs=settings.flat_epochs,
         )
         return accelerate(

@@ -20,6 +20,9 @@ ENOUGH_ROWS, ENOUGH_RARE_ROWS = 200, 100  # to validate on
 FEWEST_FLAT_UPDATES = 80
 FEW_ROWS, MANY_ROWS = 5_000, 20_000  # to train on
 MANY_COLUMNS = 200
+LIGHT_ROWS = range(750, FEW_ROWS)  # to train on; on fewer, a light fit cost regressors accuracy
+LEAST_PATIENCE = 4
+SIZES = ("n_d", "n_a", "n_steps", "n_shared", "n_independent", "n_members")
 FIXED = [name for name, facts in FACTS.items() if facts["fixed"]]
 
 
@@ -43,6 +46,20 @@ def allow_for_few_rows(parameters: Mapping[str, Any], strata: np.ndarray) -> dic
     if len(counts) > 1 and parameters["recipe"] == "modern":  # a regressor has one stratum
         head["doubt"] = 1 / (len(strata) + 1)  # as if one more row had a label drawn at random
     return {**parameters, **head, "validation_fraction": share}
+
+
+def lighten(parameters: Mapping[str, Any], n_rows: int, n_columns: int) -> dict[str, Any]:
+    """The parameters, with one block and a shorter wait where more would only cost time.
+
+    It is not for pretraining or for a stream, whose networks go on to meet other rows.
+    """
+    light = dict(parameters)
+    if parameters["recipe"] == "modern" and n_rows in LIGHT_ROWS and n_columns <= MANY_COLUMNS:
+        if all(parameters[name] is None for name in SIZES):  # fewer steps, say, may need the depth
+            light |= {"n_shared": 1, "n_independent": 0}
+        if parameters["patience"] is None and parameters["eval_metric"] is None:
+            light["least_patience"] = LEAST_PATIENCE
+    return light
 
 
 def resolve_settings(

@@ -100,6 +100,7 @@ class Settings:
     batch_size: int = setting(0, 0, whole(2))
     max_epochs: int = setting(0, 0, whole(1))
     patience: int = setting(0, 0, whole(0))
+    least_patience: int = setting(0, 0)  # if set, an early best epoch shortens the wait, to this
     flat_epochs: int = setting(0, 0)  # of a flat validation loss, after which training stops
 
 

@@ -25,7 +25,7 @@ from .migration import redirects
 from .online import ONE_PASS_AT_A_TIME, continue_training, fresh_state
 from .packing import NotSaved
 from .pretrainer import TabNetPretrainer, fitted_pretrainer
-from .recipes import allow_for_few_rows, is_small
+from .recipes import allow_for_few_rows, is_small, lighten
 from .validation import as_scorer, check_splitter, last_split, network_scorer, read_eval_set
 
 MAY_BE_CODE = ("eval_metric", "validation_splitter")
@@ -82,6 +82,8 @@ class SupervisedTabNet(TabNetEstimator):
         if len(training) == len(examples.frame):  # no row is held out, so there is none to add
             parameters["refit"] = False
         # The network and its training
+        if source is None:
+            parameters = lighten(parameters, len(training), len(encoding.columns))
         constant = examples.best_constant(targets)
         network, settings = new_network(encoding, constant, parameters, len(training), rng, source)
         # A pretrainer's network may have a floor although this table is large. It then stays at 0.

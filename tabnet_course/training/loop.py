@@ -87,6 +87,7 @@ class Trainer:
     averaged_share: float = 0.0  # of the latest updates, whose mean weights are judged and kept
     largest_gradient: float | None = None  # a longer one is scaled down to this norm
     score: Callable[[nn.Module], float] | None = None  # of the validation rows; higher is better
+    least_patience: int = 0  # an early best epoch shortens the wait, to so many; 0 never does
     flat_epochs: int = 0  # stop once the validation loss has been flat for so many; 0 never does
     n_updates: int = 0
     history: list[Epoch] = field(default_factory=list)
@@ -124,7 +125,7 @@ class Trainer:
                         best_weights = copy_weights(self.judged)
                         least_badness, best_epoch = epoch.badness, number
                     report(epoch.train_loss, epoch.validation_loss)
-                    if (patience and number - best_epoch >= patience) or self._is_flat():
+                    if self._has_waited(number, best_epoch, patience) or self._is_flat():
                         break
             except (FloatingPointError, KeyboardInterrupt) as stop:
                 if not best_epoch:
@@ -154,6 +155,12 @@ class Trainer:
             self.objective.note_validation(held_out_loss)
         self.history.append(epoch)
         return epoch
+
+    def _has_waited(self, number: int, best_epoch: int, patience: int) -> bool:
+        """A loss that is lowest very early seldom falls again, so it may get less patience."""
+        if self.least_patience:
+            patience = min(patience, max(best_epoch, self.least_patience))
+        return 0 < patience <= number - best_epoch
 
     def _is_flat(self) -> bool:
         """On a flat stretch, chance still gives new best epochs, so patience may never run out."""
