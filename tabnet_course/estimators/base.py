@@ -48,7 +48,9 @@ class TabNetEstimator(BaseEstimator):
             mask is the same for every row, so masks that follow the row need at least 2 steps.
         gamma: How freely a later step may reuse a column. At least 1.
         n_shared: Blocks of the feature transformer that all steps have in common.
-        n_independent: Blocks that each step has to itself.
+        n_independent: Blocks that each step has to itself. The modern recipe has two shared blocks
+            and one of these. From 750 to 5,000 rows, ``fit`` makes do with one shared block,
+            unless you give any of the network's sizes.
         n_members: How many feature transformers each step has side by side, under one mask. Each
             member makes a prediction of its own, and the model gives their mean.
         mask_type: ``"sparsemax"``, ``"entmax"`` (entmax-1.5), or ``"softmax"`` for comparison.
@@ -73,7 +75,8 @@ class TabNetEstimator(BaseEstimator):
         max_epochs: The most passes over the training rows.
         patience: Stop after this many epochs with no new best one. 0 never stops. If you give
             neither this nor ``eval_metric``, the modern recipe also stops once the validation
-            loss has stayed within 0.5% for several epochs.
+            loss has stayed within 0.5% for several epochs. From 750 to 5,000 rows, it then also
+            waits less after an early best epoch.
         validation_fraction: The share of rows to hold out when there is no ``eval_set``. With 0,
             or if it comes to fewer than 5 rows, all rows are trained on and the last weights kept.
             Before a refit, a share of up to 0.1 is doubled if it holds under 200 rows, or few rows

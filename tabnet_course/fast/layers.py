@@ -13,6 +13,7 @@ from ..nn.sizes import even_ghosts
 from .blocks import GatedBlocks, folded_blocks
 from .compiled.kernels import CompiledBlocks, compiled_evaluation
 from .masks import QuickSparsemax
+from .single import for_each_ghost, joined, mean_of_ghosts, stacked
 
 TILE_CELLS = 3 * 2**18
 
@@ -63,7 +64,7 @@ def normalise(norm: Any, x: Tensor) -> Tensor:
     tiles = []
     for tile, n_ghosts in _tiles(x, norm.ghost_size, x.shape[1]):
         n_groups, size = len(x) * n_ghosts, tile.shape[1] // n_ghosts
-        weight, bias = (each.repeat_interleave(n_ghosts) for each in (norm.weight, norm.bias))
+        weight, bias = (for_each_ghost(each, n_ghosts) for each in (norm.weight, norm.bias))
         groups = tile.contiguous().view(1, n_groups, size)
         output, *statistics = torch.native_group_norm(
             groups, weight, bias, 1, n_groups, size, n_groups, norm.eps
@@ -97,11 +98,9 @@ def _join_and_track(tiles: Sequence[tuple[Any, ...]], norms: list[Any]) -> Tenso
         variances = (rstds.pow(-2) - norms[0].eps).clamp_min(0) * (size / (size - 1))
         outputs.append(output)
         statistics.append(torch.cat([means, variances]))
-    output, latest = (
-        torch.cat(each, -1) if each[1:] else each[0] for each in (outputs, statistics)
-    )
+    output, latest = joined(outputs, -1), joined(statistics, -1)
     running = [norm.running_mean for norm in norms] + [norm.running_var for norm in norms]
-    torch._foreach_lerp_(running, latest.mean(dim=2).unbind(), norms[0].momentum)
+    torch._foreach_lerp_(running, mean_of_ghosts(latest).unbind(), norms[0].momentum)
     return output
 
 
@@ -114,4 +113,4 @@ def _gains_and_biases(norms: list[Any]) -> tuple[Tensor, Tensor]:
 
 
 def _stacked(norms: list[Any], *names: str) -> list[Tensor]:
-    return [torch.stack([getattr(norm, name) for norm in norms]) for name in names]
+    return [stacked([getattr(norm, name) for norm in norms]) for name in names]

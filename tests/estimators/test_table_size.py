@@ -1,4 +1,4 @@
-"""What the default changes with the number of rows: its inputs, members and sureness."""
+"""What the default changes with the number of rows: its inputs, members, depth and sureness."""
 
 import numpy as np
 import pytest
@@ -34,6 +34,45 @@ def test_only_on_a_small_table_does_a_number_give_its_distance_too(shape, settin
     model = TabNetRegressor(**UNTRAINED | settings).fit(X, X[:, 0])
     assert len(model.encoding_.inputs) == n_inputs
     assert model.explain(X[:7]).masks.shape[1:] == (7, shape[1])  # one entry for each column
+
+
+@pytest.mark.parametrize(
+    ("shape", "settings", "blocks"),
+    [
+        ((749, 2), {}, (2, 1)),
+        ((750, 2), {}, (1, 0)),
+        ((4_999, 2), {"learning_rate": 0.01}, (1, 0)),
+        ((5_000, 2), {}, (2, 1)),
+        ((750, 201), {}, (2, 1)),
+        ((750, 2), {"recipe": "paper"}, (2, 2)),
+        ((750, 2), {"n_shared": 0}, (0, 1)),
+        ((750, 2), {"n_independent": 0}, (2, 0)),
+        ((750, 2), {"n_steps": 1}, (2, 1)),
+    ],
+)
+def test_a_table_of_middling_size_has_one_block_unless_a_size_is_given(shape, settings, blocks):
+    X = np.random.default_rng(0).normal(size=shape)
+    model = TabNetRegressor(max_epochs=1, validation_fraction=0, **settings).fit(X, X[:, 0])
+    assert (model.settings_.n_shared, model.settings_.n_independent) == blocks
+    assert len(model.network_.body.encoder.transformers[1].blocks) == sum(blocks)
+
+
+def test_a_stream_and_a_pretrained_network_keep_all_their_blocks():
+    X, y = numbers(1_200)
+    pretrainer = TabNetPretrainer(max_epochs=1).fit(X)
+    tuned = TabNetClassifier(pretrained=pretrainer, max_epochs=1).fit(X, y)
+    for model in (pretrainer, tuned, TabNetClassifier().partial_fit(X, y, classes=[0, 1])):
+        assert (model.settings_.n_shared, model.settings_.n_independent) == (2, 1)
+
+
+def test_a_network_with_one_block_is_saved_and_goes_on_learning(tmp_path):
+    X, y = numbers(1_200)
+    model = TabNetClassifier(max_epochs=1).fit(X, y)
+    model.save(tmp_path / "model")
+    loaded = load(tmp_path / "model")
+    assert_allclose(loaded.predict_proba(X), model.predict_proba(X))
+    assert loaded.partial_fit(X[:50], y[:50]).settings_.n_shared == 1
+    assert loaded.explain(X[:7]).masks.shape[0] == 3
 
 
 def test_a_small_tables_pretrainer_does_not_bring_screening_to_a_large_one(monkeypatch):

@@ -47,6 +47,25 @@ def test_only_the_default_stops_on_a_flat_loss(monkeypatch, losses, settings, n_
     assert len(model.history_) == model.best_epoch_ == n_epochs
 
 
+@pytest.mark.parametrize(
+    ("best_epoch", "n_rows", "settings", "wait"),
+    [
+        (2, 1_000, {}, 4),
+        (7, 1_000, {}, 7),
+        (13, 1_000, {}, 10),
+        (2, 900, {}, 10),  # with a fifth held out, under 750 are left
+        (2, 1_000, {"patience": 6}, 6),
+        (2, 1_000, {"eval_metric": lambda *_: 0.0}, 10),
+    ],
+)
+def test_an_early_best_epoch_shortens_the_wait(monkeypatch, best_epoch, n_rows, settings, wait):
+    losses = (0.1 * (1 + abs(epoch - best_epoch)) for epoch in range(1, 51))
+    monkeypatch.setattr(Trainer, "evaluate", lambda *_: torch.tensor(next(losses)))
+    monkeypatch.setattr(Trainer, "run_epoch", lambda *_: torch.tensor(1.0))
+    model = TabNetClassifier(**TINY, **settings).fit(*numbers(n_rows))
+    assert (model.best_epoch_, len(model.history_)) == (best_epoch, best_epoch + wait)
+
+
 def test_with_no_validation_every_epoch_runs_and_the_last_is_kept():
     model = TabNetClassifier(**TINY, max_epochs=4, patience=1, validation_fraction=0)
     assert model.fit(*numbers(100)).best_epoch_ == 4

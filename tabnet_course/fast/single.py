@@ -1,0 +1,29 @@
+"""Join, repeat and add up along an axis, with no kernel where the axis has only one entry.
+
+The default has one ghost, and often one block. Such kernels would then only copy.
+"""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+
+def joined(parts: Sequence[Tensor], dim: int = 0) -> Tensor:
+    return parts[0] if len(parts) == 1 else torch.cat(list(parts), dim)
+
+
+def stacked(parts: Sequence[Tensor]) -> Tensor:
+    return parts[0][None] if len(parts) == 1 else torch.stack(list(parts))
+
+
+def for_each_ghost(by_channel: Tensor, n_ghosts: int) -> Tensor:
+    return by_channel if n_ghosts == 1 else by_channel.repeat_interleave(n_ghosts, dim=-1)
+
+
+def sum_of_ghosts(by_ghost: Tensor) -> Tensor:
+    return by_ghost.squeeze(-1) if by_ghost.shape[-1] == 1 else by_ghost.sum(dim=-1)
+
+
+def mean_of_ghosts(by_ghost: Tensor) -> Tensor:
+    return by_ghost.squeeze(-1) if by_ghost.shape[-1] == 1 else by_ghost.mean(dim=-1)
