@@ -54,11 +54,16 @@ def lighten(parameters: Mapping[str, Any], n_rows: int, n_columns: int) -> dict[
     It is not for pretraining or for a stream, whose networks go on to meet other rows.
     """
     light = dict(parameters)
-    if parameters["recipe"] == "modern" and n_rows in LIGHT_ROWS and n_columns <= MANY_COLUMNS:
-        if all(parameters[name] is None for name in SIZES):  # fewer steps, say, may need the depth
-            light |= {"n_shared": 1, "n_independent": 0}
-        if parameters["patience"] is None and parameters["eval_metric"] is None:
-            light["least_patience"] = LEAST_PATIENCE
+    if parameters["recipe"] == "paper" or n_rows not in LIGHT_ROWS or n_columns > MANY_COLUMNS:
+        return light
+    if all(parameters[name] is None for name in SIZES):  # fewer steps, say, may need the depth
+        light |= {"n_shared": 1, "n_independent": 0}
+        # One block leaves more useless columns open, so they are pressed a little harder.
+        usual = _for_table_size(RECIPES["modern"], n_rows)
+        light["mask_noise"] = 1.1 * usual["mask_noise"]
+        light["preference_rate"] = 1.2 * usual["preference_rate"]
+    if parameters["patience"] is None and parameters["eval_metric"] is None:
+        light["least_patience"] = LEAST_PATIENCE
     return light
 
 
