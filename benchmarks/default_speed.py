@@ -14,7 +14,7 @@ from unittest.mock import patch
 import torch
 
 from tabnet_course import TabNetClassifier, TabNetRegressor
-from tabnet_course.estimators import fitting
+from tabnet_course.estimators import fitting, recipes
 from tabnet_course.fast import entry
 
 from .measuring import in_new_process, measure, typical_seconds
@@ -25,7 +25,7 @@ from .strong_rivals import fit_catboost, for_catboost
 SEED = 0
 FEWEST_ROWS, MOST_ROWS = 1_000, 3_500  # to train on
 SCALED = [("Wages", 2_000), ("Wages", 20_000)]  # part of one table, and then ten times the rows
-MODELS = ("default", "plain", "CatBoost")
+MODELS = ("default", "never light", "plain", "CatBoost")
 
 
 def cases() -> list[tuple[str, int]]:
@@ -43,6 +43,8 @@ def costs(table: str, n_rows: int, model: str) -> dict[str, float]:
     fit, X = partial(ours.fit, rows.X_train, rows.y_train), rows.X_test
     if model == "CatBoost":
         fit, X = partial(fit_catboost, rows, SEED), for_catboost(X)
+    if model == "never light":
+        patch.object(recipes, "LIGHT_ROWS", range(0)).start()
     if model == "plain":
         patch.object(entry, "_can_stand_in_for", return_value=False).start()
         patch.object(fitting, "without_compiler", lambda kind: kind).start()

@@ -45,7 +45,8 @@ def runs() -> Iterator[dict[str, Any]]:
         found = {"error": errors(rows, predictions_of(model, rows))["error"]}
         if not rows.is_regression:
             found["error, unhedged"] = errors(rows, unhedged_chances(model, rows))["error"]
-        run = {"table": table, "seed": seed, "variant": variant}
+        is_light = model.settings_.least_patience > 0
+        run = {"table": table, "seed": seed, "variant": variant, "light": is_light}
         yield run | found | {"zeros": share_of_zeros(model, rows)}
 
 

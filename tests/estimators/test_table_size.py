@@ -57,6 +57,16 @@ def test_a_table_of_middling_size_has_one_block_unless_a_size_is_given(shape, se
     assert len(model.network_.body.encoder.transformers[1].blocks) == sum(blocks)
 
 
+def test_only_a_network_with_one_block_presses_its_columns_harder():
+    X, y = numbers(1_200)
+    light, deep = (
+        TabNetClassifier(max_epochs=1, n_shared=n_shared).fit(X, y).settings_
+        for n_shared in (None, 2)
+    )
+    assert light.mask_noise == pytest.approx(1.1 * deep.mask_noise) and deep.mask_noise > 0
+    assert light.preference_rate == pytest.approx(1.2 * deep.preference_rate)
+
+
 def test_a_stream_and_a_pretrained_network_keep_all_their_blocks():
     X, y = numbers(1_200)
     pretrainer = TabNetPretrainer(max_epochs=1).fit(X)
