@@ -10,12 +10,14 @@ from ..functional import sparsemax
 from ..nn.modern import Scaled
 from ..nn.selecting import PreferringAttention
 from ..nn.sizes import even_ghosts
+from . import products
 from .blocks import GatedBlocks, folded_blocks
 from .compiled.kernels import CompiledBlocks, compiled_evaluation
 from .masks import QuickSparsemax
 from .single import for_each_ghost, joined, mean_of_ghosts, stacked
 
 TILE_CELLS = 3 * 2**18
+WIDEST_COMPILED = 64  # n_d + n_a; in a wider transformer, oneDNN's products gain more than C++
 
 
 def transform(transformer: Any, x: Tensor, compiled: bool) -> Tensor:
@@ -23,6 +25,8 @@ def transform(transformer: Any, x: Tensor, compiled: bool) -> Tensor:
     norms = [block.norm for block in transformer.blocks]
     linears = [block.linear for block in transformer.blocks]
     weights, n_members = [each.weight for each in linears], getattr(linears[0], "n_members", 1)
+    if products.USES_ONEDNN and len(weights[0]) > 2 * n_members * WIDEST_COMPILED:
+        compiled = False
     if not norms[0].training:
         evaluate = compiled_evaluation if compiled else folded_blocks
         return evaluate(x, weights, *_gains_and_biases(norms), n_members)

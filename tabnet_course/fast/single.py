@@ -9,21 +9,25 @@ import torch
 from torch import Tensor
 
 
+def _is_single(size: int) -> bool:
+    return size == 1
+
+
 def joined(parts: Sequence[Tensor], dim: int = 0) -> Tensor:
-    return parts[0] if len(parts) == 1 else torch.cat(list(parts), dim)
+    return parts[0] if _is_single(len(parts)) else torch.cat(list(parts), dim)
 
 
 def stacked(parts: Sequence[Tensor]) -> Tensor:
-    return parts[0][None] if len(parts) == 1 else torch.stack(list(parts))
+    return parts[0][None] if _is_single(len(parts)) else torch.stack(list(parts))
 
 
 def for_each_ghost(by_channel: Tensor, n_ghosts: int) -> Tensor:
-    return by_channel if n_ghosts == 1 else by_channel.repeat_interleave(n_ghosts, dim=-1)
+    return by_channel if _is_single(n_ghosts) else by_channel.repeat_interleave(n_ghosts, dim=-1)
 
 
 def sum_of_ghosts(by_ghost: Tensor) -> Tensor:
-    return by_ghost.squeeze(-1) if by_ghost.shape[-1] == 1 else by_ghost.sum(dim=-1)
+    return by_ghost.squeeze(-1) if _is_single(by_ghost.shape[-1]) else by_ghost.sum(dim=-1)
 
 
 def mean_of_ghosts(by_ghost: Tensor) -> Tensor:
-    return by_ghost.squeeze(-1) if by_ghost.shape[-1] == 1 else by_ghost.mean(dim=-1)
+    return by_ghost.squeeze(-1) if _is_single(by_ghost.shape[-1]) else by_ghost.mean(dim=-1)

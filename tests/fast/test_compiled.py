@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from torch.testing import assert_close
 
 from tabnet_course import TabNetClassifier
-from tabnet_course.fast import accelerate
+from tabnet_course.fast import accelerate, products
 from tabnet_course.fast.compiled import building, kernels
 from tabnet_course.nn import TabNet
 from tests.estimators.helpers import TINY, mixed
@@ -25,6 +25,19 @@ def test_an_estimator_uses_the_kernels_only_when_asked_and_agrees(monkeypatch):
     assert called == {"forward", "backward", "threshold"}
     assert_allclose(compiled.predict_proba(X), expected, atol=2e-3)
     assert_allclose(plain.set_params(compiled=True).predict_proba(X), expected, atol=1e-5)
+
+
+@pytest.mark.needs_compiler
+@pytest.mark.parametrize(
+    ("n_d", "uses_onednn", "is_compiled"), [(32, True, True), (33, True, False), (33, False, True)]
+)
+def test_a_wide_transformer_is_left_to_onednn(monkeypatch, n_d, uses_onednn, is_compiled):
+    called, call = set(), kernels._call
+    monkeypatch.setattr(kernels, "_call", lambda name, *rest: [called.add(name), call(name, *rest)])
+    monkeypatch.setattr(products, "USES_ONEDNN", uses_onednn)
+    model, x = TabNet(4, 2, n_d=n_d, n_a=32), torch.randn(16, 4)
+    assert_close(accelerate(model, compiled=True)(x).output, model(x).output, atol=1e-3, rtol=0)
+    assert ("forward" in called) is is_compiled
 
 
 @pytest.mark.needs_compiler
