@@ -15,7 +15,7 @@ import torch
 
 from tabnet_course import TabNetClassifier, TabNetRegressor
 from tabnet_course.estimators import fitting, recipes
-from tabnet_course.fast import entry
+from tabnet_course.fast import entry, garbage
 
 from .measuring import in_new_process, measure, typical_seconds
 from .real_tables import SEEN, load_split
@@ -47,6 +47,7 @@ def costs(table: str, n_rows: int, model: str) -> dict[str, float]:
         patch.object(recipes, "LIGHT_ROWS", range(0)).start()
     if model == "plain":
         patch.object(entry, "_can_stand_in_for", return_value=False).start()
+        patch.object(garbage, "NEW_OBJECTS", 0).start()
         patch.object(fitting, "without_compiler", lambda kind: kind).start()
     start = time.process_time()
     fitted, _, megabytes = measure(fit)

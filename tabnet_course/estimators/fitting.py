@@ -11,7 +11,7 @@ import torch
 from sklearn.exceptions import ConvergenceWarning
 from torch import Tensor
 
-from ..fast import accelerate, without_compiler
+from ..fast import accelerate, collecting_seldom, without_compiler
 from ..nn.table_network import TableNetwork
 from ..tables.encoding import TableEncoding
 from ..training.loop import Trainer
@@ -59,6 +59,7 @@ def screen_columns(network: TableNetwork, encoding: TableEncoding, training: Row
     floor.copy_(torch.from_numpy(evidence / len(floor)))
 
 
+@collecting_seldom()
 def train_network(
     network: TableNetwork,
     objective: Objective,
@@ -119,7 +120,7 @@ def train_network(
     if mishap:
         cause = str(mishap) or "Training was interrupted."
         message = f"{cause} The model keeps its best weights, from epoch {best_epoch}."
-        warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        warnings.warn(message, ConvergenceWarning, stacklevel=4)
     return set_aside(training, rng) | {
         "network_": network,
         "settings_": settings,

@@ -6,8 +6,16 @@ stretches of memory. With several members, the channels are each member's in tur
 
 from .block_encoding import encode_block
 from .entry import accelerate
+from .garbage import collecting_seldom
 from .optimizers import without_compiler
 from .serving import server_for
 from .threads import two_at_a_time
 
-__all__ = ["accelerate", "encode_block", "server_for", "two_at_a_time", "without_compiler"]
+__all__ = [
+    "accelerate",
+    "collecting_seldom",
+    "encode_block",
+    "server_for",
+    "two_at_a_time",
+    "without_compiler",
+]
