@@ -1,8 +1,8 @@
 """The default beside XGBoost and CatBoost, on tables that were added after the first 42.
 
-The ``FRESH`` ones were first opened after the default's settings were fixed. The ``STUDIED`` ones
-were scored before that, and the training rows of some helped to choose them. The models are set up
-as in ``accuracy`` and ``strong_rivals``. It takes about 20 minutes.
+The ``FRESH`` ones played no part in choosing the default's settings. The ``STUDIED`` ones were
+scored before they were fixed, and the training rows of some helped to choose them. The models are
+set up as in ``accuracy`` and ``strong_rivals``. It takes about 20 minutes.
 """
 
 from collections.abc import Callable, Iterator
