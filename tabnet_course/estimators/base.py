@@ -49,7 +49,7 @@ class TabNetEstimator(BaseEstimator):
         gamma: How freely a later step may reuse a column. At least 1.
         n_shared: Blocks of the feature transformer that all steps have in common.
         n_independent: Blocks that each step has to itself. The modern recipe has two shared blocks
-            and one of these. From 750 to 5,000 rows, ``fit`` makes do with one shared block,
+            and one of these. From 750 to 5,000 rows, ``fit`` makes do with one of each,
             unless you give any of the network's sizes.
         n_members: How many feature transformers each step has side by side, under one mask. Each
             member makes a prediction of its own, and the model gives their mean.

@@ -20,7 +20,7 @@ ENOUGH_ROWS, ENOUGH_RARE_ROWS = 200, 100  # to validate on
 FEWEST_FLAT_UPDATES = 80
 FEW_ROWS, MANY_ROWS = 5_000, 20_000  # to train on
 MANY_COLUMNS = 200
-LIGHT_ROWS = range(750, FEW_ROWS)  # to train on; on fewer, a light fit cost regressors accuracy
+LIGHT_ROWS = range(750, FEW_ROWS)  # to train on; on fewer, a shallower network cost accuracy
 LEAST_PATIENCE = 4
 SIZES = ("n_d", "n_a", "n_steps", "n_shared", "n_independent", "n_members")
 FIXED = [name for name, facts in FACTS.items() if facts["fixed"]]
@@ -49,7 +49,7 @@ def allow_for_few_rows(parameters: Mapping[str, Any], strata: np.ndarray) -> dic
 
 
 def lighten(parameters: Mapping[str, Any], n_rows: int, n_columns: int) -> dict[str, Any]:
-    """The parameters, with one block and a shorter wait where more would only cost time.
+    """The parameters, with a block fewer and a shorter wait where more would only cost time.
 
     It is not for pretraining or for a stream, whose networks go on to meet other rows.
     """
@@ -57,11 +57,8 @@ def lighten(parameters: Mapping[str, Any], n_rows: int, n_columns: int) -> dict[
     if parameters["recipe"] == "paper" or n_rows not in LIGHT_ROWS or n_columns > MANY_COLUMNS:
         return light
     if all(parameters[name] is None for name in SIZES):  # fewer steps, say, may need the depth
-        light |= {"n_shared": 1, "n_independent": 0}
-        # One block leaves more useless columns open, so they are pressed a little harder.
-        usual = _for_table_size(RECIPES["modern"], n_rows)
-        light["mask_noise"] = 1.1 * usual["mask_noise"]
-        light["preference_rate"] = 1.2 * usual["preference_rate"]
+        # One block would be quicker still, but it misses columns that matter only as a product.
+        light |= {"n_shared": 1, "n_independent": 1}
     if parameters["patience"] is None and parameters["eval_metric"] is None:
         light["least_patience"] = LEAST_PATIENCE
     return light

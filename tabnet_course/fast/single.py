@@ -1,6 +1,6 @@
 """Join, repeat and add up along an axis, with no kernel where the axis has only one entry.
 
-The default has one ghost, and often one block. Such kernels would then only copy.
+The default has one ghost, and a transformer may have one block. Such kernels would then only copy.
 """
 
 from collections.abc import Sequence

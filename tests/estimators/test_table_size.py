@@ -40,8 +40,8 @@ def test_only_on_a_small_table_does_a_number_give_its_distance_too(shape, settin
     ("shape", "settings", "blocks"),
     [
         ((749, 2), {}, (2, 1)),
-        ((750, 2), {}, (1, 0)),
-        ((4_999, 2), {"learning_rate": 0.01}, (1, 0)),
+        ((750, 2), {}, (1, 1)),
+        ((4_999, 2), {"learning_rate": 0.01}, (1, 1)),
         ((5_000, 2), {}, (2, 1)),
         ((750, 201), {}, (2, 1)),
         ((750, 2), {"recipe": "paper"}, (2, 2)),
@@ -50,21 +50,22 @@ def test_only_on_a_small_table_does_a_number_give_its_distance_too(shape, settin
         ((750, 2), {"n_steps": 1}, (2, 1)),
     ],
 )
-def test_a_table_of_middling_size_has_one_block_unless_a_size_is_given(shape, settings, blocks):
+def test_a_table_of_middling_size_has_two_blocks_unless_a_size_is_given(shape, settings, blocks):
     X = np.random.default_rng(0).normal(size=shape)
     model = TabNetRegressor(max_epochs=1, validation_fraction=0, **settings).fit(X, X[:, 0])
     assert (model.settings_.n_shared, model.settings_.n_independent) == blocks
     assert len(model.network_.body.encoder.transformers[1].blocks) == sum(blocks)
 
 
-def test_only_a_network_with_one_block_presses_its_columns_harder():
-    X, y = numbers(1_200)
-    light, deep = (
-        TabNetClassifier(max_epochs=1, n_shared=n_shared).fit(X, y).settings_
-        for n_shared in (None, 2)
-    )
-    assert light.mask_noise == pytest.approx(1.1 * deep.mask_noise) and deep.mask_noise > 0
-    assert light.preference_rate == pytest.approx(1.2 * deep.preference_rate)
+def test_a_light_fit_learns_a_product_of_three_columns():
+    errors = []
+    for seed in range(3):
+        rng = np.random.default_rng(seed)
+        X = rng.normal(size=(4_000, 10))
+        y = X[:, :3].prod(axis=1) + np.sin(2 * X[:, 3] + X[:, 4]) + 0.3 * rng.normal(size=len(X))
+        model = TabNetRegressor(random_state=seed).fit(X[:3_000], y[:3_000])
+        errors.append(np.sqrt(np.mean((model.predict(X[3_000:]) - y[3_000:]) ** 2)))
+    assert min(errors) < 0.6  # a model that misses the product has an error near 1
 
 
 def test_a_stream_and_a_pretrained_network_keep_all_their_blocks():
@@ -75,7 +76,7 @@ def test_a_stream_and_a_pretrained_network_keep_all_their_blocks():
         assert (model.settings_.n_shared, model.settings_.n_independent) == (2, 1)
 
 
-def test_a_network_with_one_block_is_saved_and_goes_on_learning(tmp_path):
+def test_a_light_network_is_saved_and_goes_on_learning(tmp_path):
     X, y = numbers(1_200)
     model = TabNetClassifier(max_epochs=1).fit(X, y)
     model.save(tmp_path / "model")
