@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.autograd.function import once_differentiable
 
 from .products import add_product, product
-from .single import for_each_ghost, joined, sum_of_ghosts
+from .single import for_each_ghost, sum_of_ghosts
 
 aten = torch.ops.aten
 SKIP_FACTOR = math.sqrt(0.5)
@@ -81,7 +81,7 @@ class GatedBlocks(torch.autograd.Function):
             rstds.append(rstd)
             x = _gate(h, x, n_members, has_skip=depth > 0)
         ctx.save_for_backward(*saved)
-        statistics = [joined(each).view(len(weights), -1, n_ghosts) for each in (means, rstds)]
+        statistics = [torch.cat(each).view(len(weights), -1, n_ghosts) for each in (means, rstds)]
         ctx.mark_non_differentiable(*statistics)
         ctx.set_materialize_grads(False)
         return x, statistics[0], statistics[1]
@@ -94,12 +94,7 @@ class GatedBlocks(torch.autograd.Function):
         blocks = [Kept(*saved[start : start + size]) for start in range(0, len(saved), size)]
         if upstream is None:
             return (None,) * (6 + len(blocks))
-        # Only a skip connection adds into it.
-        grad = (
-            upstream.clone(memory_format=torch.contiguous_format)
-            if blocks[1:]
-            else upstream.contiguous()
-        )
+        grad = upstream.clone(memory_format=torch.contiguous_format)
         n_rows = grad.shape[1]
         grad_h = torch.empty_like(blocks[0].h)
         grad_values, grad_gates = _values_and_gates(grad_h, n_members)
@@ -125,7 +120,7 @@ class GatedBlocks(torch.autograd.Function):
             found.append((grad_weight, grad_scale, grad_shift))
         grad_weights, *of_norms = zip(*reversed(found), strict=True)
         shape = (len(blocks), len(grad_weights[0]), -1)
-        grad_scales, grad_shifts = (sum_of_ghosts(joined(each).view(shape)) for each in of_norms)
+        grad_scales, grad_shifts = (sum_of_ghosts(torch.cat(each).view(shape)) for each in of_norms)
         return grad, grad_scales, grad_shifts, None, None, None, *grad_weights
 
 

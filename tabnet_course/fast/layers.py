@@ -14,7 +14,7 @@ from . import products
 from .blocks import GatedBlocks, folded_blocks
 from .compiled.kernels import CompiledBlocks, compiled_evaluation
 from .masks import QuickSparsemax
-from .single import for_each_ghost, joined, mean_of_ghosts, stacked
+from .single import for_each_ghost, joined, mean_of_ghosts
 
 TILE_CELLS = 3 * 2**18
 WIDEST_COMPILED = 64  # n_d + n_a; in a wider transformer, oneDNN's products gain more than C++
@@ -117,4 +117,4 @@ def _gains_and_biases(norms: list[Any]) -> tuple[Tensor, Tensor]:
 
 
 def _stacked(norms: list[Any], *names: str) -> list[Tensor]:
-    return [stacked([getattr(norm, name) for norm in norms]) for name in names]
+    return [torch.stack([getattr(norm, name) for norm in norms]) for name in names]

@@ -1,6 +1,6 @@
 """Join, repeat and add up along an axis, with no kernel where the axis has only one entry.
 
-The default has one ghost, and a transformer may have one block. Such kernels would then only copy.
+The default has one ghost, and so one tile. Such kernels would then only copy.
 """
 
 from collections.abc import Sequence
@@ -13,12 +13,8 @@ def _is_single(size: int) -> bool:
     return size == 1
 
 
-def joined(parts: Sequence[Tensor], dim: int = 0) -> Tensor:
+def joined(parts: Sequence[Tensor], dim: int) -> Tensor:
     return parts[0] if _is_single(len(parts)) else torch.cat(list(parts), dim)
-
-
-def stacked(parts: Sequence[Tensor]) -> Tensor:
-    return parts[0][None] if _is_single(len(parts)) else torch.stack(list(parts))
 
 
 def for_each_ghost(by_channel: Tensor, n_ghosts: int) -> Tensor:

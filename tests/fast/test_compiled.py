@@ -12,10 +12,16 @@ from tabnet_course.nn import TabNet
 from tests.estimators.helpers import TINY, mixed
 
 
+@pytest.fixture
+def called(monkeypatch):
+    """The names of the C++ functions that have run."""
+    names, call = set(), kernels._call
+    monkeypatch.setattr(kernels, "_call", lambda name, *rest: [names.add(name), call(name, *rest)])
+    return names
+
+
 @pytest.mark.needs_compiler
-def test_an_estimator_uses_the_kernels_only_when_asked_and_agrees(monkeypatch):
-    called, call = set(), kernels._call
-    monkeypatch.setattr(kernels, "_call", lambda name, *rest: [called.add(name), call(name, *rest)])
+def test_an_estimator_uses_the_kernels_only_when_asked_and_agrees(called):
     X, y = mixed(200)
     settings = TINY | {"max_epochs": 1, "optimizer": "adamw", "device": "cpu"}
     plain = TabNetClassifier(**settings).fit(X, y)
@@ -31,9 +37,7 @@ def test_an_estimator_uses_the_kernels_only_when_asked_and_agrees(monkeypatch):
 @pytest.mark.parametrize(
     ("n_d", "uses_onednn", "is_compiled"), [(32, True, True), (33, True, False), (33, False, True)]
 )
-def test_a_wide_transformer_is_left_to_onednn(monkeypatch, n_d, uses_onednn, is_compiled):
-    called, call = set(), kernels._call
-    monkeypatch.setattr(kernels, "_call", lambda name, *rest: [called.add(name), call(name, *rest)])
+def test_a_wide_transformer_is_left_to_onednn(monkeypatch, called, n_d, uses_onednn, is_compiled):
     monkeypatch.setattr(products, "USES_ONEDNN", uses_onednn)
     model, x = TabNet(4, 2, n_d=n_d, n_a=32), torch.randn(16, 4)
     assert_close(accelerate(model, compiled=True)(x).output, model(x).output, atol=1e-3, rtol=0)
