@@ -11,7 +11,16 @@ from unittest.mock import patch
 
 from tabnet_course.estimators import base
 from tabnet_course.estimators.examples import as_inputs
-from tabnet_course.fast import entry, layers, masks, products, serving, single, tiled_update
+from tabnet_course.fast import (
+    binding,
+    entry,
+    layers,
+    masks,
+    products,
+    serving,
+    single,
+    tiled_update,
+)
 from tabnet_course.functional import sparsity_loss
 
 from .jobs import make_jobs
@@ -31,6 +40,7 @@ WITHOUT: dict[str, tuple[str, Any]] = {
         patch.object(masks.SparsityLoss, "apply", sparsity_loss),
     ),
     "replay": ("paper fit, small", patch.object(entry, "Replayed", lambda function: function)),
+    "swapped memory": ("default fit, Adult", patch.object(binding, "CAN_SWAP", new=False)),
     "skipped copies": ("default fit, 1,000 rows", patch.object(single, "_is_single", lambda _: 0)),
     "the shortcut": ("default, one row", patch.object(base, "server_for", lambda *_: None)),
     "the blocks' encoding": ("paper predict", patch.object(base, "encode_block", as_inputs)),

@@ -60,7 +60,9 @@ class TabNetEstimator(BaseEstimator):
         lambda_sparse: The weight of the sparsity loss. A value that you give is used as it is. The
             modern recipe's own value fades in a classifier's or a regressor's ``fit``, in
             proportion to the validation loss.
-        batch_size: Rows in an update.
+        batch_size: Rows in an update. An epoch's last batch takes what is left. But from 750 to
+            5,000 rows, the modern recipe's ``fit`` makes it as large as the others, by leaving out
+            or repeating a few rows, unless you give this or ``max_epochs``.
         virtual_batch_size: Rows in a ghost batch. From ``batch_size`` up, it is plain batch norm.
         momentum: The weight of the newest batch in batch norm's running statistics.
         optimizer: ``"adamw"``, or ``"muon"`` for Muon in the feature transformers and AdamW

@@ -1,6 +1,5 @@
 """Train a new network as its settings say."""
 
-import copy
 import warnings
 from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
@@ -20,7 +19,7 @@ from ..training.optimizers import make_optimizers
 from ..training.rows import Rows, count_batches
 from ..training.schedules import Schedule, one_cycle, staircase_decay
 from ..training.screening import evidence_by_input
-from .refitting import plan_refit
+from .refitting import refit
 from .settings import Settings
 
 HIGHEST_BLANK_RATE, BLANKS_IN_AN_EPOCH = 0.005, 15
@@ -74,50 +73,38 @@ def train_network(
 
     Returns what the estimator keeps, under the names of its attributes.
     """
-    verbose = parameters["verbose"]
-
-    def trainer_for(network: TableNetwork, schedule: Schedule, lambda_sparse: float) -> Trainer:
-        rates = _rates(network, settings, is_pretraining=isinstance(objective, Reconstruction))
-        trainer = Trainer(
-            network,
-            objective,
-            make_optimizers(
-                network, settings.weight_decay, settings.optimizer, rates, without_compiler
-            ),
-            schedule,
-            settings.batch_size,
-            lambda_sparse,
-            rng,
-            averaged_share=settings.averaged_share,
-            score=score,
-            least_patience=settings.least_patience,
-            flat_epochs=settings.flat_epochs,
-        )
-        return accelerate(
-            trainer, compiled=parameters["compiled"], cuda_graphs=parameters["cuda_graphs"]
-        )
-
-    first = trainer_for(network, _schedule(settings, len(training)), settings.lambda_sparse)
+    rates = _rates(network, settings, is_pretraining=isinstance(objective, Reconstruction))
+    weight_decay, muon_rounds = settings.weight_decay, settings.muon_rounds
+    trainer = Trainer(
+        network,
+        objective,
+        make_optimizers(
+            network, weight_decay, settings.optimizer, rates, without_compiler, muon_rounds
+        ),
+        _schedule(settings, len(training)),
+        settings.batch_size,
+        settings.lambda_sparse,
+        rng,
+        equal_batches=settings.equal_batches,
+        averaged_share=settings.averaged_share,
+        score=score,
+        least_patience=settings.least_patience,
+        flat_epochs=settings.flat_epochs,
+    )
+    accelerate(trainer, compiled=parameters["compiled"], cuda_graphs=parameters["cuda_graphs"])
     if settings.selective:
-        first.start_statistics(training)
-    best_epoch = first.train(training, validation, settings.max_epochs, settings.patience, verbose)
-    n_updates, mishap = first.n_updates, first.mishap
-    if settings.refit and mishap is None:
-        if isinstance(objective, NoisyPrediction):
-            objective.soften()
-        whole, refitted = Rows.of(training.table), copy.deepcopy(network)
-        n_epochs, schedule, lambda_sparse = plan_refit(settings, len(whole), best_epoch)
-        second = trainer_for(refitted, schedule, lambda_sparse)
-        try:
-            second.train(whole, None, n_epochs, patience=0, verbose=verbose)
-            mishap = second.mishap
-        except (FloatingPointError, KeyboardInterrupt) as stop:  # in its first epoch
-            mishap = stop
-        n_updates += second.n_updates
-        network = network if mishap else refitted
-    elif validation is not None and first.average and _is_nearly_exact(objective):
-        first.settle_statistics(training, validation, best_epoch)
-    if mishap:
+        trainer.start_statistics(training)
+    verbose = parameters["verbose"]
+    best_epoch = trainer.train(
+        training, validation, settings.max_epochs, settings.patience, verbose
+    )
+    history, n_updates = trainer.history, trainer.n_updates
+    if settings.refit and trainer.mishap is None:
+        refit(trainer, settings, Rows.of(training.table), best_epoch, verbose)
+        n_updates += trainer.n_updates
+    elif validation is not None and trainer.average and _is_nearly_exact(objective):
+        trainer.settle_statistics(training, validation, best_epoch)
+    if mishap := trainer.mishap:
         cause = str(mishap) or "Training was interrupted."
         message = f"{cause} The model keeps its best weights, from epoch {best_epoch}."
         warnings.warn(message, ConvergenceWarning, stacklevel=4)
@@ -126,7 +113,7 @@ def train_network(
         "settings_": settings,
         "best_epoch_": best_epoch,
         "n_updates_": n_updates,
-        "_history": first.history,
+        "_history": history,
     }
 
 

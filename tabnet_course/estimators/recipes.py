@@ -49,7 +49,7 @@ def allow_for_few_rows(parameters: Mapping[str, Any], strata: np.ndarray) -> dic
 
 
 def lighten(parameters: Mapping[str, Any], n_rows: int, n_columns: int) -> dict[str, Any]:
-    """The parameters, with a block fewer and a shorter wait where more would only cost time.
+    """The parameters, for a table on which a full fit would only cost more time.
 
     It is not for pretraining or for a stream, whose networks go on to meet other rows.
     """
@@ -61,6 +61,8 @@ def lighten(parameters: Mapping[str, Any], n_rows: int, n_columns: int) -> dict[
         light |= {"n_shared": 1, "n_independent": 1}
     if parameters["patience"] is None and parameters["eval_metric"] is None:
         light["least_patience"] = LEAST_PATIENCE
+    # Then an epoch has at least eight batches, and a row that one leaves out is met in another.
+    light["equal_batches"] = parameters["batch_size"] is None and parameters["max_epochs"] is None
     return light
 
 

@@ -1,9 +1,10 @@
-"""Plan the refit, which carries on from the best epoch's weights with no rows held out."""
+"""The refit, which carries on from the best epoch's weights with no rows held out."""
 
 import math
-from typing import NamedTuple
 
-from ..training.rows import count_batches
+from ..training.loop import Trainer, copy_weights
+from ..training.objectives import NoisyPrediction
+from ..training.rows import Rows, count_batches
 from ..training.schedules import Schedule, one_cycle
 from .settings import Settings
 
@@ -12,13 +13,25 @@ FEWEST_UPDATES = 120  # behind the final weights
 UPDATES_TO_SETTLE = 40
 
 
-class Refit(NamedTuple):
-    n_epochs: int
-    schedule: Schedule
-    lambda_sparse: float
+def refit(trainer: Trainer, settings: Settings, rows: Rows, best_epoch: int, verbose: bool) -> None:
+    """If it is cut short, the trainer has the ``mishap``, and the network is as it was before."""
+    before = copy_weights(trainer.network)
+    n_epochs, schedule = plan_refit(settings, len(rows), best_epoch)
+    trainer.restart(schedule)
+    if isinstance(trainer.objective, NoisyPrediction):
+        # A small table is now pressed harder for sparse masks. To do so from the start would also
+        # close the weak columns that were not yet put to use.
+        trainer.objective.prepare_refit(pressure=min(100 / len(rows), 0.1))
+    try:
+        trainer.train(rows, None, n_epochs, patience=0, verbose=verbose)
+    except (FloatingPointError, KeyboardInterrupt) as stop:  # in its first epoch
+        trainer.mishap = stop
+    if trainer.mishap:
+        trainer.keep(before)
 
 
-def plan_refit(settings: Settings, n_rows: int, best_epoch: int) -> Refit:
+def plan_refit(settings: Settings, n_rows: int, best_epoch: int) -> tuple[int, Schedule]:
+    """Its number of epochs, and its learning rates."""
     n_batches = count_batches(n_rows, settings.batch_size)
     # A few held-out rows can favour a very early epoch by chance, so such a fit gets more.
     enough = min(math.ceil(FEWEST_UPDATES / n_batches), settings.max_epochs)
@@ -26,7 +39,4 @@ def plan_refit(settings: Settings, n_rows: int, best_epoch: int) -> Refit:
     n_updates = n_epochs * n_batches
     # A few large updates would shake the weights, and leave them no time to settle.
     peak = RATE * settings.learning_rate * min(n_updates / UPDATES_TO_SETTLE, 1)
-    # A small table is now pressed harder for sparse masks, unless the user set the weight. To do so
-    # from the start would also close the weak columns that were not yet put to use.
-    harder = min(100 / n_rows, 0.1) if settings.fading_sparsity else 0.0
-    return Refit(n_epochs, one_cycle(peak, n_updates), max(settings.lambda_sparse, harder))
+    return n_epochs, one_cycle(peak, n_updates)

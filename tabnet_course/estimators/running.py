@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..fast import accelerate, two_at_a_time
+from ..fast import accelerate, collecting_seldom, two_at_a_time
 from ..functional import softmax
 from ..nn.table_network import TableNetwork
 
@@ -31,6 +31,7 @@ def explanations_of(network: TableNetwork, inputs: Tensor) -> list[Tensor]:
     return [steps.importance, steps.masks.transpose(0, 1), steps.contributions.T]
 
 
+@collecting_seldom()
 def run_in_chunks(
     network: TableNetwork,
     compute: Callable[..., Sequence[Tensor]],

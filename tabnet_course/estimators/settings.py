@@ -85,6 +85,7 @@ class Settings:
     fading_sparsity: bool = setting(False, True)  # its weight falls with the loss
     mask_noise: float = setting(0.0, 0.9, fixed=True)
     optimizer: str = setting("adamw", "muon", one_of("adamw", "muon"))
+    muon_rounds: int = setting(5, 3)
     learning_rate: float = setting(0.02, 0.02, POSITIVE)
     # Four parts learn at a multiple of that rate.
     transformer_rate: float = setting(1.0, 0.5)
@@ -98,6 +99,7 @@ class Settings:
     # These follow the table's size.
     decay_every: int = setting(0, 0, whole(1))
     batch_size: int = setting(0, 0, whole(2))
+    equal_batches: bool = setting(False, False)  # else an epoch's last batch takes what is left
     max_epochs: int = setting(0, 0, whole(1))
     patience: int = setting(0, 0, whole(0))
     least_patience: int = setting(0, 0)  # if set, an early best epoch shortens the wait, to this

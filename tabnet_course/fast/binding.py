@@ -15,6 +15,9 @@ ORDINARY = ARITHMETIC | {
     *("amax", "mean", "sum", "clamp_min", "exp", "pow", "rsqrt", "sigmoid", "sign"),
 }
 WHOLE_REDUCTIONS = {"aten::sum", "aten::mean"}
+# These have no true writing form, and their results are large, and share memory with nothing.
+GIVE_FRESH_MEMORY = {"native_group_norm", "native_group_norm_backward", "_linear_pointwise"}
+CAN_SWAP = hasattr(torch.UntypedStorage, "_swap_data_ptr_")
 # The writing forms of these would make a new tensor, and then copy it.
 DIRECT: dict[str, Callable[..., Callable[[], Any]]] = {
     "clone": lambda out, x, **_: partial(out.copy_, x),
@@ -49,6 +52,9 @@ def bind(op: Any, args: Any, kwargs: dict[str, Any], results: Sequence[Any]) -> 
     if len(results) == 1 and (writing := _writing_form(op)):
         function = getattr(torch, name) if is_ordinary else writing[0]._op
         return partial(function, *args, **kwargs, **{writing[1]: results[0]})
+    if name in GIVE_FRESH_MEMORY and CAN_SWAP:
+        kept = [None if each is None else each.untyped_storage() for each in results]
+        return partial(_call_and_swap, partial(op._op, *args, **kwargs), kept)
     return partial(_call_and_keep, partial(op._op, *args, **kwargs), results)
 
 
@@ -69,3 +75,11 @@ def _call_and_keep(call: Callable[[], Any], results: Sequence[Tensor | None]) ->
     for kept, new in zip(results, [found] if isinstance(found, Tensor) else found, strict=True):
         if kept is not None:
             kept.copy_(new)
+
+
+def _call_and_swap(call: Callable[[], Any], storages: Sequence[Any]) -> None:
+    """Copy nothing: the tensors that later kernels read take over the new results' memory."""
+    found = call()
+    for kept, new in zip(storages, [found] if isinstance(found, Tensor) else found, strict=True):
+        if kept is not None:
+            kept._swap_data_ptr_(new.untyped_storage())

@@ -1,8 +1,8 @@
-"""Have Python look for garbage less often during a fit.
+"""Have Python look for garbage less often while it fits or predicts.
 
-A fit's recordings are tens of thousands of small objects. Each one that outlives a few collections
-counts towards a full one, which walks all that PyTorch and pandas have imported. That can take a
-fifth of a small fit, and finds nothing.
+A recording is thousands of small objects. Each one that outlives a few collections counts towards a
+full one, which walks all that PyTorch and pandas have imported. That can take a tenth of a second,
+and finds nothing.
 """
 
 import gc
@@ -15,7 +15,7 @@ NEW_OBJECTS = 200_000  # between collections; Python's own number is 700 or 2,00
 @contextmanager
 def collecting_seldom() -> Iterator[None]:
     usual = gc.get_threshold()
-    if not 0 < usual[0] < NEW_OBJECTS:  # the user, or a fit on another thread, has seen to it
+    if not 0 < usual[0] < NEW_OBJECTS:  # the user, or a call on another thread, has seen to it
         yield
         return
     gc.set_threshold(NEW_OBJECTS)

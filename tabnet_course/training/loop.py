@@ -89,6 +89,7 @@ class Trainer:
     score: Callable[[nn.Module], float] | None = None  # of the validation rows; higher is better
     least_patience: int = 0  # an early best epoch shortens the wait, to so many; 0 never does
     flat_epochs: int = 0  # stop once the validation loss has been flat for so many; 0 never does
+    equal_batches: bool = False
     n_updates: int = 0
     history: list[Epoch] = field(default_factory=list)
     mishap: BaseException | None = None  # what cut training short, once it had weights to keep
@@ -131,12 +132,26 @@ class Trainer:
                 if not best_epoch:
                     raise
                 self.mishap = stop
-        self.network.load_state_dict(best_weights)
+        self.keep(best_weights)
         if validation is not None:
             self.objective.note_validation(self.history[best_epoch - 1].validation_loss)
+        return best_epoch
+
+    def keep(self, weights: dict[str, Tensor]) -> None:
+        """Leave the network with these weights, ready to predict."""
+        self.network.load_state_dict(weights)
         self.network.zero_grad()
         self.network.eval()
-        return best_epoch
+
+    def restart(self, schedule: Schedule) -> None:
+        """Forget all that training has left behind, except the network's weights."""
+        self.schedule, self.n_updates, self.history = schedule, 0, []
+        if self.average:
+            self.average.n_updates = 0
+        for optimizer in self.optimizers:
+            for state in optimizer.state.values():
+                for memory in state.values():  # such as the momentum
+                    memory.zero_()
 
     def _checked_epoch(self, training: Rows, validation: Rows | None) -> Epoch:
         train_loss = self.run_epoch(training).item()  # the loop waits for the device only here
@@ -159,7 +174,7 @@ class Trainer:
     def _has_waited(self, number: int, best_epoch: int, patience: int) -> bool:
         """A loss that is lowest very early seldom falls again, so it may get less patience."""
         if self.least_patience:
-            patience = min(patience, max(best_epoch, self.least_patience))
+            patience = min(patience, max(math.ceil(best_epoch / 2), self.least_patience))
         return 0 < patience <= number - best_epoch
 
     def _is_flat(self) -> bool:
@@ -177,16 +192,17 @@ class Trainer:
         self.network.train(not self.freeze_statistics)
         self.objective.train()
         self.generator.manual_seed(int(self.rng.integers(2**62)))
-        total = torch.zeros((), device=self.device)
-        for batch in rows.batches(self.batch_size, self.device, self.rng):
+        total, n_rows = torch.zeros((), device=self.device), 0
+        for batch in rows.batches(self.batch_size, self.device, self.rng, equal=self.equal_batches):
             for optimizer in self.optimizers:
                 for group in optimizer.param_groups:
                     group["lr"] = self.schedule(self.n_updates) * group.get("rate", 1)
             total.add_(self.update(*batch), alpha=len(batch.inputs))
+            n_rows += len(batch.inputs)
             if self.average:
                 self.average.update()
             self.n_updates += 1
-        return total / len(rows)
+        return total / n_rows
 
     def start_statistics(self, rows: Rows) -> None:
         """Set the running statistics from one batch. They start at 0 and 1, which is far off."""

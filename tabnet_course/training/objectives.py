@@ -104,6 +104,8 @@ class NoisyPrediction(Prediction):
     also falls when the network memorises, which is just when the noise should stay.
     """
 
+    noise: Tensor
+    pressure: Tensor
     unexplained: Tensor
     pace: Tensor
 
@@ -112,7 +114,9 @@ class NoisyPrediction(Prediction):
     ) -> None:
         super().__init__(plain.blank_rates.tolist(), plain.row_loss)
         self.constant_loss = max(constant_loss, 1e-6)
-        self.noise, self.fading_sparsity = noise, fading_sparsity
+        self.fading_sparsity = fading_sparsity
+        self.register_buffer("noise", torch.tensor(noise))
+        self.register_buffer("pressure", torch.tensor(0.0))  # the least weight, before it fades
         self.register_buffer("unexplained", torch.tensor(1.0))
         self.register_buffer("pace", torch.tensor(0.2))  # at which it follows the training loss
 
@@ -128,15 +132,18 @@ class NoisyPrediction(Prediction):
         return loss, masks
 
     def sparsity_weight(self, lambda_sparse: float) -> Tensor | float:
-        return lambda_sparse * self.unexplained if self.fading_sparsity else lambda_sparse
+        if not self.fading_sparsity:
+            return lambda_sparse
+        return self.pressure.clamp_min(lambda_sparse) * self.unexplained
 
     def note_validation(self, loss: float) -> None:
         self.unexplained.fill_(min(loss / self.constant_loss, 1))
         self.pace.zero_()
 
-    def soften(self) -> None:
-        """For a refit. The columns are chosen by then, and noise blurs a nearly exact fit most."""
-        self.noise *= self.unexplained.item() ** 0.25
+    def prepare_refit(self, pressure: float) -> None:
+        """The columns are chosen by now, and noise blurs a nearly exact fit most."""
+        self.noise.mul_(self.unexplained**0.25)
+        self.pressure.fill_(pressure)
 
 
 class Reconstruction(Objective):

@@ -21,6 +21,7 @@ def make_optimizers(
     name: str = "adamw",
     rates: Mapping[Tensor, float] | None = None,
     adapt: Callable[[Any], Any] = lambda kind: kind,
+    muon_rounds: int = 5,
 ) -> list[Optimizer]:
     """With no weight decay, AdamW is the paper's Adam.
 
@@ -40,15 +41,16 @@ def make_optimizers(
         (for_muon if count else for_adamw).append(group | {"n_members": count})
     fused = next(network.parameters()).device.type in ("cpu", "cuda")
     adamw = adapt(torch.optim.AdamW)(for_adamw, fused=fused)
-    return [adamw, adapt(Muon)(for_muon)] if for_muon else [adamw]
+    return [adamw, adapt(Muon)(for_muon, n_rounds=muon_rounds)] if for_muon else [adamw]
 
 
-def orthogonalise(matrices: Tensor) -> Tensor:
+def orthogonalise(matrices: Tensor, n_rounds: int = 5) -> Tensor:
     """Bring each matrix's singular values near 1, and keep its singular vectors."""
     is_tall = matrices.shape[1] > matrices.shape[2]
     x = matrices.mT if is_tall else matrices  # (matrices, short side, long side)
     x = x / (torch.linalg.matrix_norm(x, keepdim=True) + 1e-12)
-    for _ in range(5):  # each turns a singular value s into 3.4445 s - 4.775 s^3 + 2.0315 s^5
+    # Each round turns a singular value s into 3.4445 s - 4.775 s^3 + 2.0315 s^5.
+    for _ in range(n_rounds):
         gram = x @ x.mT
         x = x.baddbmm(gram.baddbmm(gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
     return x.mT if is_tall else x
@@ -62,8 +64,11 @@ class Muon(Optimizer):
     of its weights stacks, and all the matrices of one shape go together.
     """
 
-    def __init__(self, params: Any, lr: float = 1e-3, weight_decay: float = 0.0) -> None:
-        super().__init__(params, {"lr": lr, "weight_decay": weight_decay, "n_members": 1})
+    def __init__(
+        self, params: Any, lr: float = 1e-3, weight_decay: float = 0.0, n_rounds: int = 5
+    ) -> None:
+        defaults = {"lr": lr, "weight_decay": weight_decay, "n_members": 1, "n_rounds": n_rounds}
+        super().__init__(params, defaults)
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
@@ -80,8 +85,8 @@ class Muon(Optimizer):
                 by_shape[shape].append((weight, group, ahead))
         for shape, entries in by_shape.items():
             weights, groups, aheads = zip(*entries, strict=True)
-            stacked = orthogonalise(torch.cat(aheads).view(-1, *shape)).flatten(0, 1)
-            updates = stacked.split([len(weight) for weight in weights])
+            stacked = orthogonalise(torch.cat(aheads).view(-1, *shape), self.defaults["n_rounds"])
+            updates = stacked.flatten(0, 1).split([len(weight) for weight in weights])
             size = ADAM_SIZE * math.sqrt(max(shape))  # so that AdamW's learning rate suits
             for weight, group, update in zip(weights, groups, updates, strict=True):
                 weight.mul_(1 - group["lr"] * group["weight_decay"])

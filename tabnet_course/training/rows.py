@@ -44,13 +44,23 @@ class Rows:
         return len(self.positions)
 
     def batches(
-        self, size: int, device: torch.device, rng: np.random.Generator | None = None
+        self,
+        size: int,
+        device: torch.device,
+        rng: np.random.Generator | None = None,
+        *,
+        equal: bool = False,
     ) -> Iterator[Batch]:
-        """Yield every row once, shuffled if there is an ``rng``."""
-        order = self.positions
+        """Yield every row once, shuffled if there is an ``rng``.
+
+        To make the batches ``equal``, up to half a batch of rows is left out, or comes twice.
+        """
+        order, n_batches = self.positions, count_batches(len(self), size)
         if rng is not None:
             order = order[torch.from_numpy(rng.permutation(len(self))).to(order.device)]
-        cuts = [size * number for number in range(1, count_batches(len(self), size))]
+        if equal:
+            order = order.repeat(2)[: n_batches * size]
+        cuts = [size * number for number in range(1, n_batches)]
         for chosen in order.tensor_split(cuts):
             parts = (part.index_select(0, chosen) for part in self.table)
             # Not with non_blocking, under which MPS may read a batch after it has been freed.

@@ -1,12 +1,16 @@
+from dataclasses import fields
+
 import pytest
 from numpy.testing import assert_array_equal
 from sklearn.exceptions import ConvergenceWarning
 from torch.testing import assert_close
 
 from tabnet_course import TabNetClassifier, TabNetPretrainer
-from tabnet_course.estimators import refitting
+from tabnet_course.estimators import fitting, refitting
 from tabnet_course.estimators.recipes import resolve_settings
+from tabnet_course.fast import accelerate
 from tabnet_course.training.loop import Trainer
+from tabnet_course.training.optimizers import make_optimizers
 from tests.estimators.helpers import TINY, numbers, spoil_an_epoch
 
 X, Y = numbers(200)
@@ -40,6 +44,21 @@ def test_a_refit_starts_from_the_best_weights(monkeypatch):
     refitted, once = (TabNetClassifier(**SHORT, refit=each).fit(X, Y) for each in (True, False))
     assert refitted.n_updates_ > once.n_updates_
     assert_close(list(refitted.network_.parameters()), list(once.network_.parameters()))
+
+
+def test_a_restarted_trainer_learns_as_a_new_one_would(monkeypatch):
+    def with_a_new_trainer(trainer, settings, *arguments):
+        plain = {each.name: getattr(trainer, each.name) for each in fields(Trainer)}
+        rates = fitting._rates(trainer.network, settings, is_pretraining=False)
+        plain["optimizers"] = make_optimizers(
+            trainer.network, settings.weight_decay, "muon", rates, muon_rounds=settings.muon_rounds
+        )
+        refitting.refit(accelerate(Trainer(**plain)), settings, *arguments)
+
+    restarted = TabNetClassifier(**LONGER, device="cpu").fit(X, Y)
+    monkeypatch.setattr(fitting, "refit", with_a_new_trainer)
+    new = TabNetClassifier(**LONGER, device="cpu").fit(X, Y)
+    assert_close(restarted.network_.state_dict(), new.network_.state_dict())
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,8 @@ from numpy.testing import assert_allclose
 
 from tabnet_course import TabNetClassifier, TabNetPretrainer, TabNetRegressor, load
 from tabnet_course.estimators import recipes
+from tabnet_course.fast import entry
+from tabnet_course.training.loop import Update
 from tests.estimators.helpers import UNTRAINED, numbers
 
 
@@ -55,6 +57,26 @@ def test_a_table_of_middling_size_has_two_blocks_unless_a_size_is_given(shape, s
     model = TabNetRegressor(max_epochs=1, validation_fraction=0, **settings).fit(X, X[:, 0])
     assert (model.settings_.n_shared, model.settings_.n_independent) == blocks
     assert len(model.network_.body.encoder.transformers[1].blocks) == sum(blocks)
+
+
+@pytest.mark.parametrize(
+    ("n_rows", "settings", "are_equal"),
+    [
+        (1_100, {}, True),
+        (1_100, {"max_epochs": 5}, False),
+        (1_100, {"batch_size": 64}, False),
+        (700, {}, False),
+    ],
+)
+def test_only_a_light_fit_that_chooses_its_own_length_has_equal_batches(
+    n_rows, settings, are_equal, monkeypatch
+):
+    sizes = set()
+    monkeypatch.setattr(entry, "_can_stand_in_for", lambda _: False)
+    monkeypatch.setattr(Update, "__call__", lambda _, x, *__: sizes.add(len(x)) or torch.ones(()))
+    model = TabNetClassifier(**settings).fit(*numbers(n_rows))
+    assert (sizes == {model.settings_.batch_size}) == are_equal
+    assert_allclose(model.history_["train_loss"], 1)  # the mean over the rows that were met
 
 
 def test_a_light_fit_learns_a_product_of_three_columns():

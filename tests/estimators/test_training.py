@@ -51,8 +51,9 @@ def test_only_the_default_stops_on_a_flat_loss(monkeypatch, losses, settings, n_
     ("best_epoch", "n_rows", "settings", "wait"),
     [
         (2, 1_000, {}, 4),
-        (7, 1_000, {}, 7),
-        (13, 1_000, {}, 10),
+        (7, 1_000, {}, 4),
+        (13, 1_000, {}, 7),
+        (23, 1_000, {}, 10),
         (2, 900, {}, 10),  # with a fifth held out, under 750 are left
         (2, 1_000, {"patience": 6}, 6),
         (2, 1_000, {"eval_metric": lambda *_: 0.0}, 10),

@@ -8,7 +8,7 @@ import torch
 from torch.testing import assert_close
 
 from tabnet_course import TabNetClassifier, TabNetPretrainer, TabNetRegressor
-from tabnet_course.fast import entry
+from tabnet_course.fast import binding, entry
 from tabnet_course.fast.masks import QuickSparsemax
 from tabnet_course.fast.replay import Replayed
 from tabnet_course.functional import sparsemax
@@ -35,6 +35,22 @@ def test_a_fit_is_the_same_with_and_without_replay(kind, settings, replays, monk
     monkeypatch.setattr(entry, "Replayed", lambda function: function)
     afresh = kind(**settings, device="cpu").fit(X, y.factorize()[0])
     assert_close(quick.network_.state_dict(), afresh.network_.state_dict())
+
+
+def test_a_light_fit_and_its_refit_share_one_recording(replays):
+    X, y = mixed(1_100)
+    model = TabNetClassifier(**TINY | {"max_epochs": None, "batch_size": None}, device="cpu")
+    model.fit(X, y)
+    assert model.settings_.refit and len(set(replays)) == 1
+    assert len(replays) == model.n_updates_ - 2  # one update runs afresh, and one is recorded
+
+
+def test_a_fit_is_the_same_where_results_must_be_copied(monkeypatch):
+    X, y = mixed(131)
+    model = TabNetClassifier(**TINY | {"batch_size": 24, "max_epochs": 3}, device="cpu")
+    swapped = model.fit(X, y).network_.state_dict()
+    monkeypatch.setattr(binding, "CAN_SWAP", False)
+    assert_close(model.fit(X, y).network_.state_dict(), swapped, rtol=0, atol=0)
 
 
 def test_sparsemax_searches_for_as_long_as_each_new_batch_needs():

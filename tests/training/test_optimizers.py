@@ -21,6 +21,11 @@ def test_singular_values_come_near_one_and_the_vectors_stay(shape):
     assert values.min() > 0.6 and values.max() < 1.25
 
 
+def test_three_rounds_are_enough_for_a_direction_a_fortieth_as_strong():
+    values = torch.linalg.svdvals(orthogonalise(torch.tensor([1, 0.3, 0.025]).diag()[None], 3))
+    assert values.min() > 0.6 and values.max() < 1.25
+
+
 def test_a_gradient_of_zero_gives_no_update():
     assert not orthogonalise(torch.zeros(1, 3, 2)).any()
 

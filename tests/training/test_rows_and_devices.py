@@ -23,6 +23,15 @@ def test_an_epoch_has_every_row_once_and_no_batch_of_one(n_rows, size):
     assert 2 <= min(map(len, seen)) <= max(map(len, seen)) <= 1.5 * size
 
 
+@given(n_rows=st.integers(70, 300), size=st.integers(2, 70))
+def test_equal_batches_leave_out_or_repeat_at_most_half_a_batch(n_rows, size):
+    table, rng = Rows.of(Batch(*[torch.arange(n_rows)] * 3)), np.random.default_rng(0)
+    seen = [batch.inputs for batch in table.batches(size, torch.device("cpu"), rng, equal=True)]
+    assert [len(each) for each in seen] == [size] * rows.count_batches(n_rows, size)
+    times_seen = torch.cat(seen).bincount(minlength=n_rows)
+    assert (times_seen - 1).abs().sum() <= size / 2
+
+
 @given(st.lists(st.integers(0, 4), min_size=2, max_size=200), st.floats(0, 0.99))
 def test_a_split_loses_no_row_and_every_class_is_trained_on(strata, fraction):
     strata = np.array(strata)
