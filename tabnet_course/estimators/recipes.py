@@ -56,6 +56,8 @@ def lighten(parameters: Mapping[str, Any], n_rows: int, n_columns: int) -> dict[
     light = dict(parameters)
     if parameters["recipe"] == "paper" or n_rows not in LIGHT_ROWS or n_columns > MANY_COLUMNS:
         return light
+    # Fewer updates close fewer useless columns, unless each one presses harder.
+    light |= {"fewest_updates": 80, "refit_pressure": 2.0}
     if all(parameters[name] is None for name in SIZES):  # fewer steps, say, may need the depth
         # One block would be quicker still, but it misses columns that matter only as a product.
         light |= {"n_shared": 1, "n_independent": 1}

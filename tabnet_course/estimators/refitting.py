@@ -9,7 +9,6 @@ from ..training.schedules import Schedule, one_cycle
 from .settings import Settings
 
 LENGTH, RATE = 0.3, 0.5  # as shares of the best epoch's number, and of the learning rate
-FEWEST_UPDATES = 120  # behind the final weights
 UPDATES_TO_SETTLE = 40
 
 
@@ -21,7 +20,7 @@ def refit(trainer: Trainer, settings: Settings, rows: Rows, best_epoch: int, ver
     if isinstance(trainer.objective, NoisyPrediction):
         # A small table is now pressed harder for sparse masks. To do so from the start would also
         # close the weak columns that were not yet put to use.
-        trainer.objective.prepare_refit(pressure=min(100 / len(rows), 0.1))
+        trainer.objective.prepare_refit(settings.refit_pressure * min(100 / len(rows), 0.1))
     try:
         trainer.train(rows, None, n_epochs, patience=0, verbose=verbose)
     except (FloatingPointError, KeyboardInterrupt) as stop:  # in its first epoch
@@ -34,7 +33,7 @@ def plan_refit(settings: Settings, n_rows: int, best_epoch: int) -> tuple[int, S
     """Its number of epochs, and its learning rates."""
     n_batches = count_batches(n_rows, settings.batch_size)
     # A few held-out rows can favour a very early epoch by chance, so such a fit gets more.
-    enough = min(math.ceil(FEWEST_UPDATES / n_batches), settings.max_epochs)
+    enough = min(math.ceil(settings.fewest_updates / n_batches), settings.max_epochs)
     n_epochs = max(round(LENGTH * best_epoch), enough - best_epoch, 1)
     n_updates = n_epochs * n_batches
     # A few large updates would shake the weights, and leave them no time to settle.

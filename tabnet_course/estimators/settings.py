@@ -95,6 +95,8 @@ class Settings:
     weight_decay: float = setting(0.0, 0.1, NOT_NEGATIVE)
     averaged_share: float = setting(0.0, 0.15)  # of the latest updates, whose weights are averaged
     refit: bool = setting(False, True, SWITCH)
+    fewest_updates: int = setting(120, 120)  # behind a refit's final weights
+    refit_pressure: float = setting(1.0, 1.0)  # a factor on the weight of a refit's sparsity loss
     decay_rate: float | None = setting(0.4, None, SHARE)  # None is one cycle
     # These follow the table's size.
     decay_every: int = setting(0, 0, whole(1))

@@ -1,6 +1,8 @@
 from dataclasses import fields
+from itertools import count
 
 import pytest
+import torch
 from numpy.testing import assert_array_equal
 from sklearn.exceptions import ConvergenceWarning
 from torch.testing import assert_close
@@ -11,6 +13,7 @@ from tabnet_course.estimators.recipes import resolve_settings
 from tabnet_course.fast import accelerate
 from tabnet_course.training.loop import Trainer
 from tabnet_course.training.optimizers import make_optimizers
+from tabnet_course.training.rows import count_batches
 from tests.estimators.helpers import TINY, numbers, spoil_an_epoch
 
 X, Y = numbers(200)
@@ -93,6 +96,25 @@ def test_more_rows_are_held_out_if_they_or_a_class_are_few_and_a_refit_follows(
     table = numbers(n_rows)[0]
     TabNetClassifier(**TINY, max_epochs=1, **settings).fit(table, table.index < n_rare)
     assert epochs[0] == n_training
+
+
+@pytest.mark.parametrize(("n_rows", "n_updates", "weight"), [(800, 120, 0.1), (1_280, 80, 0.15625)])
+def test_a_light_refit_tops_up_to_fewer_updates_and_presses_harder(
+    monkeypatch, n_rows, n_updates, weight
+):
+    losses, calls = count(1.0), []  # the first epoch is the best
+
+    def run_epoch(trainer, rows):
+        calls.append((len(rows), trainer.objective.pressure.item()))
+        return torch.tensor(1.0)
+
+    monkeypatch.setattr(Trainer, "evaluate", lambda *_: torch.tensor(next(losses)))
+    monkeypatch.setattr(Trainer, "run_epoch", run_epoch)
+    model = TabNetClassifier().fit(*numbers(n_rows))
+    n_batches = count_batches(n_rows, model.settings_.batch_size)
+    weights = [pressure for size, pressure in calls if size == n_rows]
+    assert weights == pytest.approx([weight] * (n_updates // n_batches - 1))
+    assert calls[0][1] == 0
 
 
 def test_a_large_table_is_refitted_only_on_request():
