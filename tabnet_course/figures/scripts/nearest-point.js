@@ -10,7 +10,7 @@ defineFigure((_, publish) => {
   };
   const [x, y] = [scale(LIMITS, [0, 300]), scale(LIMITS, [300, 0])];
   const place = ([z1, z2]) => [x(z1), y(z2)];
-  const region = (corners) => svg("polygon", { points: corners.map(place).join(" "), fill: "var(--faint)" });
+  const region = (corners) => svg("polygon", { points: corners.map(place).join(" "), fill: "var(--rule)", opacity: 0.55 });
 
   const marks = svg("g");
   const point = handle({
