@@ -1,7 +1,7 @@
 """The paper's networks on the paper's tables. Name the tables to run: syn, small, poker or forest.
 
-On one core, with the compiled mode, these take about 30, 10, 22 and 25 minutes. The group
-poker_modern, which is the default recipe on Poker, takes 3.
+On one core, with the compiled mode, these take about 30, 10, 22 and 25 minutes. The groups
+poker_modern and forest_modern, which have the default recipe, take about 1 and 30.
 """
 
 import sys
@@ -17,7 +17,12 @@ from .paper_tables import SEEDS, SYN, load_parts, score
 from .record import record
 
 GROUPS = {"syn": SYN, "small": ["Adult", "Mushroom"], "poker": ["Poker"], "forest": ["Covertype"]}
-GROUPS["poker_modern"] = ["Poker"]  # to tell whether the table is hard, or the recipe is weak
+# These tell whether a table is hard, or the paper's recipe is weak.
+GROUPS |= {"poker_modern": ["Poker"], "forest_modern": ["Covertype"]}
+MODERN: dict[str, dict[str, Any]] = {
+    "Poker": {"max_epochs": 200},
+    "Covertype": {"max_epochs": 60, "n_d": 96, "n_a": 32},  # each member is as wide as the paper's
+}
 
 
 class Setup(NamedTuple):
@@ -61,7 +66,7 @@ def published_model(name: str) -> TabNetClassifier:
 def runs(names: list[str], is_modern: bool) -> Iterator[dict[str, Any]]:
     for name, seed in [(table, each) for table in names for each in SEEDS[table]]:
         train, validation, (X, y) = load_parts(name, seed)
-        model = TabNetClassifier(max_epochs=200, patience=0) if is_modern else published_model(name)
+        model = TabNetClassifier(**MODERN[name], patience=0) if is_modern else published_model(name)
         start = time.process_time()
         model.set_params(compiled=True, random_state=seed).fit(*train, eval_set=validation)
         seconds = time.process_time() - start
@@ -84,5 +89,5 @@ if __name__ == "__main__":
         sys.exit(f"Name one of {list(GROUPS)}.")
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    names = GROUPS[sys.argv[1]]
-    record(f"paper_{sys.argv[1]}", runs(names, sys.argv[1] == "poker_modern"), SEEDS[names[0]])
+    names, is_modern = GROUPS[sys.argv[1]], sys.argv[1].endswith("_modern")
+    record(f"paper_{sys.argv[1]}", runs(names, is_modern), SEEDS[names[0]])
